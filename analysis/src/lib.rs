@@ -1,0 +1,1 @@
+//! Checks, exports and summarises PDT traces.

@@ -1,0 +1,1 @@
+//! Lints PDT definitions and generates Rust from them.

@@ -1,0 +1,1 @@
+//! Macros that generate Rust from PDT definitions.

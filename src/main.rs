@@ -1,0 +1,3 @@
+//! The `pexgen` command.
+
+fn main() {}
