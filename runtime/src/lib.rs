@@ -23,8 +23,12 @@ pub mod layout;
 mod order;
 mod record;
 mod string;
+#[cfg(feature = "std")]
+mod trace;
 
 pub use header::{HEADER_SIZE, Header, HeaderKind, PpeHeader, SpeHeader};
 pub use order::ByteOrder;
 pub use record::{AnyRecord, DecodeError, RECORD_SIZE, RecordKind, RecordType};
 pub use string::FixedString;
+#[cfg(feature = "std")]
+pub use trace::{Interval, ReadError, ReadErrorKind, Reader, Records, Slot, TraceSet, Tracer};

@@ -1,0 +1,122 @@
+//! The `metadata` tag of a `.pex`, which is all that the runtime reads or writes of a definition.
+//!
+//! A program that only handles records should not have to compile an XML parser.
+
+use std::format;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::string::String;
+use std::vec::Vec;
+
+use crate::ByteOrder;
+
+/// How far into a `.pex` its first tag is looked for.
+const HEAD_BYTES: u64 = 64 << 10;
+
+/// The `traceSource` of the runs that a tracer writes.
+const TRACE_SOURCE: &str = "pexgen";
+
+/// What a `.pex` says about its trace files. It is silent where it cannot be understood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Metadata {
+    pub(super) byte_order: Option<ByteOrder>,
+    pub(super) trace_files: Option<u32>,
+    pub(super) by_tracer: bool,
+}
+
+impl Metadata {
+    pub(super) fn read(pex: &Path) -> io::Result<Self> {
+        let mut head = Vec::new();
+        File::open(pex)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        Ok(Self::parse(head))
+    }
+
+    fn parse(mut head: Vec<u8>) -> Self {
+        // What matters here is ASCII, which UTF-16 only pads with zeros.
+        head.retain(|&byte| byte != 0);
+        let head = String::from_utf8_lossy(&head);
+        let tag = after_tag_name(&head).unwrap_or_default();
+        let get = |name| attributes(tag).find_map(|(key, value)| (key == name).then_some(value));
+        Self {
+            byte_order: match (get("isTraceBigEndian"), get("endianess")) {
+                (Some("true"), _) | (None, Some("bigEndian")) => Some(ByteOrder::Big),
+                (Some("false"), _) | (None, Some("littleEndian")) => Some(ByteOrder::Little),
+                _ => None,
+            },
+            trace_files: get("numberOfTraceFiles").and_then(|count| count.parse().ok()),
+            by_tracer: get("traceSource") == Some(TRACE_SOURCE),
+        }
+    }
+}
+
+/// The text after `<metadata`, outside comments.
+fn after_tag_name(mut text: &str) -> Option<&str> {
+    loop {
+        (_, text) = text.split_once('<')?;
+        if let Some(rest) = text.strip_prefix("metadata") {
+            return Some(rest);
+        }
+        if let Some(comment) = text.strip_prefix("!--") {
+            (_, text) = comment.split_once("-->")?;
+        }
+    }
+}
+
+fn attributes(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (name, rest) = text
+            .split_once('=')
+            .filter(|(name, _)| !name.contains('>'))?;
+        let rest = rest.trim_start();
+        let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+        let (value, rest) = rest[1..].split_once(quote)?;
+        text = rest;
+        Some((name.trim(), value.trim()))
+    })
+}
+
+/// A whole `.pex` around the generated `body`, with one tag on each line.
+pub(super) fn pex_text(body: &str, order: ByteOrder, frequency: u64, trace_files: u32) -> String {
+    let (is_big, endianess) = match order {
+        ByteOrder::Big => (true, "bigEndian"),
+        ByteOrder::Little => (false, "littleEndian"),
+    };
+    format!(
+        "<metadata version=\"2.0\" isTraceBigEndian=\"{is_big}\" endianess=\"{endianess}\" \
+         traceSource=\"{TRACE_SOURCE}\" traceRecordTypeExpression=\"#\" \
+         clockFrequency=\"{frequency}\" numberOfTraceFiles=\"{trace_files}\">\n{}\n</metadata>\n",
+        body.trim_matches('\n')
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tag_is_read_however_it_is_saved() {
+        let text = "\u{feff}<?xml version='1.0'?>\r\n<!-- <metadata numberOfTraceFiles='9'> -->\r\n\
+                    <metadata a='x > \"y\"' endianess = 'littleEndian'\r\n\tnumberOfTraceFiles=\" 3\">";
+        let expected = Metadata {
+            byte_order: Some(ByteOrder::Little),
+            trace_files: Some(3),
+            by_tracer: false,
+        };
+        let utf16 = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        assert_eq!(Metadata::parse(text.into()), expected);
+        assert_eq!(Metadata::parse(utf16), expected);
+    }
+
+    #[test]
+    fn other_tags_say_nothing() {
+        for text in [
+            "",
+            "<metadata><group numberOfTraceFiles='2'/>",
+            "<metadata a=",
+            "<!--",
+        ] {
+            assert_eq!(Metadata::parse(text.into()), Metadata::default(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Trace files: finding, reading and writing them.
+
+mod error;
+mod metadata;
+mod names;
+mod reader;
+mod set;
+mod tracer;
+
+pub use error::{ReadError, ReadErrorKind};
+pub use reader::{Reader, Records, Slot};
+pub use set::TraceSet;
+pub use tracer::{Interval, Tracer};

@@ -1,0 +1,110 @@
+use std::borrow::ToOwned;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::vec::Vec;
+
+use super::Reader;
+use super::error::cannot;
+use super::metadata::Metadata;
+use super::names;
+
+/// The files of one run: `PREFIX.pex`, `PREFIX.1.trace`, `PREFIX.2.trace` and so on.
+#[derive(Clone, Debug)]
+pub struct TraceSet {
+    prefix: PathBuf,
+    pex: PathBuf,
+    metadata: Metadata,
+    /// The numbers of the trace files that exist, in order.
+    numbers: Vec<u32>,
+}
+
+/// A stretch of a set's sequence of trace files.
+#[derive(Debug)]
+pub(super) enum Part {
+    File(PathBuf),
+    Missing { first: PathBuf, count: u32 },
+}
+
+impl TraceSet {
+    /// Finds the set that `path` stands for: its `.pex`, its bare prefix or one of its trace files.
+    ///
+    /// # Errors
+    ///
+    /// If the `.pex` cannot be read or its folder cannot be listed. Missing trace files are
+    /// reported by the [`reader`](Self::reader), in their place.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        let (prefix, pex) = prefix_and_pex(path.as_ref());
+        let metadata = Metadata::read(&pex).map_err(|error| cannot("read", &pex, &error))?;
+        let numbers = names::trace_numbers(&prefix)?;
+        Ok(Self {
+            prefix,
+            pex,
+            metadata,
+            numbers,
+        })
+    }
+
+    /// What the names of the set's files start with.
+    #[must_use]
+    pub fn prefix(&self) -> &Path {
+        &self.prefix
+    }
+
+    /// The definition of the run.
+    #[must_use]
+    pub fn pex(&self) -> &Path {
+        &self.pex
+    }
+
+    /// The trace files that exist, in numeric order.
+    pub fn trace_files(&self) -> impl ExactSizeIterator<Item = PathBuf> {
+        self.numbers
+            .iter()
+            .map(|&number| names::trace_file(&self.prefix, number))
+    }
+
+    /// Starts reading at the first slot, in the byte order that the `.pex` states.
+    #[must_use]
+    pub fn reader(&self) -> Reader<File> {
+        Reader::of_parts(self.parts(), self.metadata.byte_order)
+    }
+
+    /// Files past the stated count are kept: a run that was killed may not have counted them.
+    fn parts(&self) -> Vec<Part> {
+        let path = |number| names::trace_file(&self.prefix, number);
+        let gap = |after: u32, last: u32| {
+            (after < last).then(|| Part::Missing {
+                first: path(after + 1),
+                count: last - after,
+            })
+        };
+        let mut parts = Vec::new();
+        let mut previous = 0;
+        for &number in &self.numbers {
+            parts.extend(gap(previous, number - 1));
+            parts.push(Part::File(path(number)));
+            previous = number;
+        }
+        parts.extend(gap(previous, self.metadata.trace_files.unwrap_or(1)));
+        parts
+    }
+}
+
+fn prefix_and_pex(path: &Path) -> (PathBuf, PathBuf) {
+    let as_pex = || (path.with_extension(""), path.to_owned());
+    let as_prefix = |prefix: &Path| (prefix.to_owned(), names::member(prefix, "pex"));
+    let ends_in_pex = path.extension().is_some_and(|extension| extension == "pex");
+
+    if ends_in_pex && path.is_file() {
+        as_pex()
+    } else if names::member(path, "pex").is_file() {
+        as_prefix(path)
+    } else if let Some((prefix, _)) = names::split_trace_file(path) {
+        as_prefix(&prefix)
+    } else if ends_in_pex || (path.extension().is_some() && path.is_file()) {
+        as_pex()
+    } else {
+        as_prefix(path)
+    }
+}
