@@ -1,3 +1,63 @@
 //! The `pexgen` command.
 
-fn main() {}
+mod definitions;
+mod explain;
+mod findings;
+mod lint;
+mod output;
+mod walk;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 no errors, 1 errors in the input, 2 the command could not do its job.";
+
+#[derive(Subcommand)]
+enum Command {
+    Lint(lint::Args),
+    Explain(explain::Args),
+}
+
+/// What a command that did its job found in its input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Clean,
+    Errors,
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Lint(args) => args.run(),
+        Command::Explain(args) => args.run(),
+    };
+    match result.or_else(report) {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Errors) => ExitCode::from(1),
+        Err(()) => ExitCode::from(2),
+    }
+}
+
+/// Says why a command stopped early.
+fn report(error: anyhow::Error) -> Result<Outcome, ()> {
+    if output::is_closed_pipe(&error) {
+        return Ok(Outcome::Clean);
+    }
+    // If standard error is gone too, there is nobody left to tell.
+    let mut stderr = anstream::stderr();
+    if let Some(pexgen_codegen::Error::Findings(found)) = error.downcast_ref() {
+        let _ = findings::text::write(&mut stderr, found, true);
+        return Ok(Outcome::Errors);
+    }
+    let _ = writeln!(stderr, "error: {error:#}");
+    Err(())
+}

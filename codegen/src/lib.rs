@@ -1,1 +1,26 @@
 //! Lints PDT definitions and generates Rust from them.
+
+mod error;
+mod finding;
+mod input;
+mod lint;
+mod pdt;
+mod render;
+mod rules;
+mod words;
+
+pub use pexgen_runtime::ByteOrder;
+
+pub use crate::error::Error;
+pub use crate::finding::{Finding, Severity};
+use crate::input::{Input, Settings};
+
+/// What the command and the macros use. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::input::{Input, Settings};
+    pub use crate::lint::{Linter, is_lintable};
+    pub use crate::pdt::read_layouts;
+    pub use crate::render::render_styled;
+    pub use crate::rules::{RULES, Rule};
+}

@@ -22,6 +22,9 @@ mod header;
 pub mod layout;
 mod order;
 mod record;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;
 mod string;
 #[cfg(feature = "std")]
 mod trace;

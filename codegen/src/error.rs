@@ -1,0 +1,46 @@
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::Finding;
+
+/// Why pexgen could not do its job.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written.
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// What was asked for cannot be done, for the reason given.
+    Usage(String),
+    /// The input has errors. These are its findings, warnings included.
+    Findings(Vec<Finding>),
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
+        Self::Io {
+            path: path.into(),
+            cause,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
+            Self::Usage(reason) => f.write_str(reason),
+            Self::Findings(findings) => {
+                let rendered: Vec<_> = findings.iter().map(Finding::to_string).collect();
+                f.write_str(&rendered.join("\n\n"))
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,63 @@
+//! Where an `href` leads.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::Settings;
+
+/// What the paths of the built-in definitions start with.
+const BUILT_IN: &str = "builtin:";
+
+/// Where IBM's SDK keeps its definitions.
+pub(crate) const SDK_FOLDER: &str = "/usr/share/pdt/config";
+
+pub(super) enum Target {
+    File(PathBuf),
+    BuiltIn { path: PathBuf, text: &'static str },
+}
+
+/// The first place that holds `href`, or all the paths that were tried.
+pub(super) fn find(
+    href: &str,
+    including: &Path,
+    settings: &Settings,
+) -> Result<Target, Vec<PathBuf>> {
+    let written = Path::new(href);
+    let is_built_in = including
+        .to_str()
+        .is_some_and(|path| path.starts_with(BUILT_IN));
+    let folder = including.parent().filter(|_| !is_built_in);
+    let mut tried = Vec::new();
+    tried.extend(match (written.has_root(), &settings.sysroot) {
+        (true, Some(sysroot)) => {
+            let below = written
+                .components()
+                .filter(|part| !matches!(part, Component::RootDir));
+            Some(sysroot.join(below.collect::<PathBuf>()))
+        }
+        (true, None) => Some(written.into()),
+        (false, _) => folder.map(|folder| folder.join(written)),
+    });
+    let name = written.file_name().unwrap_or_default();
+    for folder in settings
+        .include_dirs
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(folder)
+    {
+        let path = folder.join(name);
+        if !tried.contains(&path) {
+            tried.push(path);
+        }
+    }
+    if let Some(path) = tried.iter().find(|path| path.is_file()) {
+        return Ok(Target::File(path.clone()));
+    }
+    let name = name.to_string_lossy();
+    match pexgen_schemas::pdt_file(&name) {
+        Some(text) => Ok(Target::BuiltIn {
+            path: format!("{BUILT_IN}{name}").into(),
+            text,
+        }),
+        None => Err(tried),
+    }
+}

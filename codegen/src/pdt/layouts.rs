@@ -1,0 +1,74 @@
+//! From the model to the runtime's layouts.
+
+use std::collections::HashSet;
+
+use pexgen_runtime::RecordKind;
+use pexgen_runtime::layout::{Field, Group, Layout, Layouts};
+
+use super::model::{self, Definition, RecordType};
+
+/// No finding may doubt a layout. Whatever else is missing gets a stand-in.
+pub(super) fn layouts(definition: &Definition) -> Layouts {
+    let types = (definition.groups.iter().enumerate()).flat_map(|(index, group)| {
+        group
+            .types
+            .iter()
+            .filter_map(move |record| layout(record, index))
+    });
+    let groups = definition.groups.iter().map(group).collect();
+    let metadata = definition.metadata;
+    let mut layouts = Layouts::new(
+        metadata.byte_order.unwrap_or_default(),
+        groups,
+        types.collect(),
+    );
+    layouts.clock_frequency = metadata.clock_frequency;
+    layouts.trace_files = metadata.trace_files;
+    layouts
+}
+
+fn group(defined: &model::Group) -> Group {
+    let mut group = Group::default();
+    let from_types = || Some(defined.types.first()?.id()?.to_be_bytes()[1]);
+    group.id = defined.id().or_else(from_types).unwrap_or_default();
+    group.name = defined
+        .name()
+        .map_or_else(|| format!("{:#04X}", group.id), String::from);
+    group.description.clone_from(&defined.tag.description);
+    group.color = defined.tag.view.color;
+    group
+}
+
+fn layout(record: &RecordType, group: usize) -> Option<Layout> {
+    let (tag, id, fields) = (&record.tag, record.id()?, record.well_sized_fields()?);
+    let name = tag.name.clone().unwrap_or_else(|| format!("{id:#06X}"));
+    let mut layout = Layout::new(
+        id,
+        name,
+        tag.kind.unwrap_or(RecordKind::Event),
+        record.header()?,
+    );
+    layout.description.clone_from(&tag.description);
+    layout.group = group;
+    layout.class = tag.class;
+    // The table that a logical field looks into cannot be read, so its key is shown instead.
+    let shown_keys: HashSet<_> = fields
+        .logical
+        .iter()
+        .filter(|field| field.visible)
+        .filter_map(|field| field.key())
+        .collect();
+    for model::Field { tag, offset, ty } in &fields.physical {
+        let name = tag
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("offset{offset}"));
+        let mut field = Field::new(name, *offset, *ty);
+        field.description.clone_from(&tag.description);
+        field.format.clone_from(&tag.format);
+        field.padding = tag.is_padding();
+        field.visible = tag.visible || (!field.padding && shown_keys.contains(tag.name()));
+        layout.fields.push(field);
+    }
+    Some(layout)
+}

@@ -1,0 +1,176 @@
+//! Reads each file once, and links includes to their files within the limits.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pexgen_runtime::source::{MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, Source};
+
+use super::include::{self, SDK_FOLDER, Target};
+use super::model::{Definition, GENERAL};
+use super::parse::parse;
+use super::syntax::{File, Kind, Spanned};
+use crate::rules::{include_cycle, invalid_value, limit_exceeded, missing_include};
+use crate::{Error, Finding, Input, Settings};
+
+pub(crate) struct Loader<'a> {
+    settings: &'a Settings,
+    /// By canonical path. `None` for a file that is unusable, which has been reported.
+    files: HashMap<PathBuf, Option<Linked>>,
+    /// The files whose includes are being linked, outermost first: canonical and shown path.
+    chain: Vec<(PathBuf, PathBuf)>,
+    pub(crate) files_read: Vec<PathBuf>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+/// A file and what expanding it would cost, which is known before anything is expanded.
+#[derive(Clone)]
+struct Linked {
+    file: Rc<File>,
+    expanded_bytes: usize,
+    include_depth: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Self {
+        let (files, chain, files_read, findings) = Default::default();
+        Self {
+            settings,
+            files,
+            chain,
+            files_read,
+            findings,
+        }
+    }
+
+    /// `None` if the file cannot be parsed or is past a limit; a finding says so.
+    pub(crate) fn load(&mut self, input: &Input) -> Result<Option<Definition>, Error> {
+        let linked = match input {
+            Input::File(path) => self.read(path).map_err(|cause| Error::io(path, cause))?,
+            Input::Text { path, text } => {
+                self.link(path.clone(), Source::from_text(path.clone(), text))
+            }
+        };
+        Ok(linked.map(|linked| Definition::new(&linked.file)))
+    }
+
+    /// Puts GENERAL before a lone group, so that it describes a whole trace.
+    pub(super) fn complete_run(&mut self, definition: &mut Definition) {
+        definition.is_run = true;
+        if definition.kind != Kind::Group
+            || definition
+                .groups
+                .iter()
+                .any(|group| group.name() == Some(GENERAL))
+        {
+            return;
+        }
+        let href = Spanned {
+            value: format!("{SDK_FOLDER}/pdt_general.xml"),
+            span: definition.span.clone(),
+        };
+        match self.follow(&href, Kind::Group) {
+            Some(general) => drop(
+                definition
+                    .groups
+                    .splice(..0, Definition::new(&general.file).groups),
+            ),
+            None => definition.is_run = false,
+        }
+    }
+
+    fn read(&mut self, path: &Path) -> io::Result<Option<Linked>> {
+        let key = identity(path);
+        if let Some(known) = self.files.get(&key) {
+            return Ok(known.clone());
+        }
+        let source = Source::read(path)?;
+        self.files_read.push(path.into());
+        Ok(self.link(key, source))
+    }
+
+    fn link(&mut self, key: PathBuf, source: Source) -> Option<Linked> {
+        self.chain.push((key.clone(), source.path().into()));
+        let linked =
+            parse(&Arc::new(source), &mut self.findings).and_then(|file| self.link_includes(file));
+        self.chain.pop();
+        self.files.insert(key, linked.clone());
+        linked
+    }
+
+    fn link_includes(&mut self, file: File) -> Option<Linked> {
+        let mut expanded_bytes = file.span.source.text().len();
+        let mut include_depth = 0;
+        // An `href` that a file repeats in every type is looked up, and reported, once.
+        let mut followed = HashMap::new();
+        for include in &file.includes {
+            let Some(href) = &include.href else { continue };
+            let target = followed
+                .entry(href.value.as_str())
+                .or_insert_with(|| self.follow(href, include.wants));
+            let Some(target) = target else { continue };
+            expanded_bytes += target.expanded_bytes;
+            include_depth = include_depth.max(target.include_depth + 1);
+            if expanded_bytes > MAX_EXPANDED_BYTES {
+                self.findings.push(limit_exceeded::expansion(&include.span));
+                return None;
+            }
+            include.target.get_or_init(|| Rc::clone(&target.file));
+        }
+        Some(Linked {
+            file: Rc::new(file),
+            expanded_bytes,
+            include_depth,
+        })
+    }
+
+    fn follow(&mut self, href: &Spanned<String>, wants: Kind) -> Option<Linked> {
+        self.try_follow(href, wants).unwrap_or_else(|finding| {
+            self.findings.push(*finding);
+            None
+        })
+    }
+
+    fn try_follow(
+        &mut self,
+        href: &Spanned<String>,
+        wants: Kind,
+    ) -> Result<Option<Linked>, Box<Finding>> {
+        if self.chain.len() > MAX_INCLUDE_DEPTH {
+            return Err(limit_exceeded::depth(&href.span).into());
+        }
+        let target = include::find(&href.value, href.span.source.path(), self.settings)
+            .map_err(|tried| missing_include::not_found(href, &tried))?;
+        let key = match &target {
+            Target::File(path) => identity(path),
+            Target::BuiltIn { path, .. } => path.clone(),
+        };
+        if let Some(start) = self.chain.iter().position(|(open, _)| *open == key) {
+            let cycle = self.chain[start..].iter().map(|(_, shown)| shown.as_path());
+            return Err(include_cycle::finding(&href.span, cycle).into());
+        }
+        let linked = match (self.files.get(&key), target) {
+            (Some(known), _) => known.clone(),
+            (None, Target::BuiltIn { path, text }) => self.link(key, Source::from_text(path, text)),
+            (None, Target::File(path)) => self
+                .read(&path)
+                .map_err(|cause| missing_include::unreadable(&href.span, &path, &cause))?,
+        };
+        match linked {
+            Some(linked) if linked.file.kind != wants => {
+                Err(invalid_value::include_of_other_kind(href, linked.file.kind, wants).into())
+            }
+            Some(linked) if self.chain.len() + linked.include_depth > MAX_INCLUDE_DEPTH => {
+                Err(limit_exceeded::depth(&href.span).into())
+            }
+            linked => Ok(linked),
+        }
+    }
+}
+
+/// The same for every spelling of one file's path. A pipe has no canonical path.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}

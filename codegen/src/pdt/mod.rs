@@ -1,0 +1,87 @@
+//! PDT's four kinds of XML file: parse, resolve includes, build the model, hand out layouts.
+
+mod include;
+mod layouts;
+mod loader;
+pub(crate) mod model;
+pub(crate) mod padding;
+mod parse;
+mod pex;
+pub(crate) mod syntax;
+
+use std::path::PathBuf;
+
+use pexgen_runtime::layout::Layouts;
+
+pub(crate) use self::loader::Loader;
+pub(crate) use self::parse::looks_like_definition;
+use self::syntax::Kind;
+use crate::{Error, Finding, Input, Settings, finding, rules};
+
+/// A definition that was read as a whole run, and linted.
+pub(crate) struct Compiled {
+    pub(crate) findings: Vec<Finding>,
+    /// The files that were read from disk.
+    pub(crate) files: Vec<PathBuf>,
+    /// Absent if a finding is an error.
+    pub(crate) run: Option<Run>,
+}
+
+/// What code is generated from.
+pub(crate) struct Run {
+    pub(crate) layouts: Layouts,
+    /// What stands between the `metadata` tags of the run's `.pex`, in ASCII.
+    pub(crate) pex_body: String,
+    /// Whether the byte order is the file's own, and not the default.
+    pub(crate) states_byte_order: bool,
+}
+
+/// Reads a `.pex`, a configuration, or a group together with GENERAL, for generating code.
+pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Error> {
+    let (definition, findings, files) = load_run(input, settings)?;
+    let run = definition
+        .filter(|_| !findings.iter().any(Finding::is_error))
+        .map(|definition| Run {
+            layouts: layouts::layouts(&definition),
+            pex_body: pex::body(&definition),
+            states_byte_order: definition.metadata.byte_order.is_some(),
+        });
+    Ok(Compiled {
+        findings,
+        files,
+        run,
+    })
+}
+
+/// The layouts by which a trace is decoded. Only findings that leave one in doubt are an error.
+pub fn read_layouts(input: &Input, settings: &Settings) -> Result<Layouts, Error> {
+    let (definition, mut findings, _) = load_run(input, settings)?;
+    findings.retain(|finding| finding.doubts_layout);
+    match definition {
+        Some(definition) if findings.is_empty() => Ok(layouts::layouts(&definition)),
+        _ => Err(Error::Findings(findings)),
+    }
+}
+
+fn load_run(
+    input: &Input,
+    settings: &Settings,
+) -> Result<(Option<model::Definition>, Vec<Finding>, Vec<PathBuf>), Error> {
+    let mut loader = Loader::new(settings);
+    let mut definition = loader.load(input)?;
+    if let Some(definition) = &mut definition {
+        if definition.kind == Kind::Header {
+            return Err(Error::Usage(format!(
+                "{} is a header, which defines no record type; give a group, a configuration or a .pex",
+                input.path().display()
+            )));
+        }
+        loader.complete_run(definition);
+        rules::check(definition, &mut loader.findings);
+    }
+    Ok((
+        definition,
+        finding::tidy(loader.findings),
+        loader.files_read,
+    ))
+}

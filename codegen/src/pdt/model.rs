@@ -1,0 +1,245 @@
+//! A definition with its includes expanded and every field at its offset.
+
+use std::rc::Rc;
+
+use pexgen_runtime::layout::FieldType;
+use pexgen_runtime::source::Span;
+use pexgen_runtime::{HEADER_SIZE, HeaderKind, RECORD_SIZE};
+
+use super::syntax::{self, File, Item, Kind, LogicalField, Metadata, Section};
+
+/// The name of the group that holds the core events.
+pub(crate) const GENERAL: &str = "GENERAL";
+
+/// What a string may carry beyond its declared size.
+pub(crate) const STRING_OVERHEAD: usize = 4;
+
+pub(crate) struct Definition {
+    pub(crate) kind: Kind,
+    /// The first tag.
+    pub(crate) span: Span,
+    /// Whether this must describe a whole trace. A group alone need not.
+    pub(crate) is_run: bool,
+    pub(crate) metadata: Metadata,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) sections: Rc<[Section]>,
+    /// What a bare header holds.
+    pub(crate) bare_fields: Option<Fields>,
+}
+
+impl Definition {
+    pub(super) fn new(file: &File) -> Self {
+        Self {
+            kind: file.kind,
+            span: file.span.clone(),
+            is_run: matches!(file.kind, Kind::Pex | Kind::Configuration),
+            metadata: file.metadata,
+            groups: file.groups.iter().map(Group::new).collect(),
+            sections: Rc::clone(&file.sections),
+            bare_fields: (file.kind == Kind::Header)
+                .then(|| Fields::new(&file.items))
+                .flatten(),
+        }
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = &RecordType> {
+        self.groups.iter().flat_map(|group| &group.types)
+    }
+
+    /// The first type of this name, as `Layouts::by_name` finds it.
+    pub(crate) fn type_named(&self, name: &str) -> Option<&RecordType> {
+        self.types()
+            .find(|record| record.tag.name.as_deref() == Some(name))
+    }
+
+    pub(crate) fn has_spe_types(&self) -> bool {
+        self.types()
+            .any(|record| record.header() == Some(HeaderKind::Spe))
+    }
+}
+
+pub(crate) struct Group {
+    pub(crate) tag: Rc<syntax::Group>,
+    /// The `pdtGroup`s that a configuration's group includes.
+    pub(crate) included: Vec<Rc<syntax::Group>>,
+    /// False if an include could not be read, so that names may be missing.
+    pub(crate) is_whole: bool,
+    pub(crate) types: Vec<RecordType>,
+}
+
+impl Group {
+    fn new(tag: &Rc<syntax::Group>) -> Self {
+        let files = || tag.includes.iter().map(|include| include.target.get());
+        let included: Vec<_> = files()
+            .flatten()
+            .flat_map(|file| file.groups.clone())
+            .collect();
+        let types = (included.iter().chain([tag]))
+            .flat_map(|owner| owner.types.iter().map(|tag| RecordType::new(tag, owner)))
+            .collect();
+        Self {
+            tag: Rc::clone(tag),
+            included,
+            is_whole: files().all(|file| file.is_some()),
+            types,
+        }
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.tag.name.as_ref().map(|name| name.value.as_str())
+    }
+
+    pub(crate) fn id(&self) -> Option<u8> {
+        self.tag.id.as_ref().map(|id| id.value)
+    }
+}
+
+pub(crate) struct RecordType {
+    pub(crate) tag: Rc<syntax::RecordType>,
+    /// The group element that the type is written in.
+    pub(crate) owner: Rc<syntax::Group>,
+    /// `None` if a field's size is unknown, which has been reported.
+    pub(crate) fields: Option<Fields>,
+}
+
+impl RecordType {
+    fn new(tag: &Rc<syntax::RecordType>, owner: &Rc<syntax::Group>) -> Self {
+        let fields = Fields::new(&tag.items).map(Fields::with_string_sizes_settled);
+        Self {
+            tag: Rc::clone(tag),
+            owner: Rc::clone(owner),
+            fields,
+        }
+    }
+
+    pub(crate) fn id(&self) -> Option<u16> {
+        self.tag.id.as_ref().map(|id| id.value)
+    }
+
+    /// For messages: the name in backticks.
+    pub(crate) fn described(&self) -> String {
+        self.tag
+            .name
+            .as_ref()
+            .map_or_else(|| "this record type".into(), |name| format!("`{name}`"))
+    }
+
+    pub(crate) fn subgroup(&self) -> Option<&str> {
+        self.owner.subgroups[self.tag.subgroup?].as_deref()
+    }
+
+    pub(crate) fn header(&self) -> Option<HeaderKind> {
+        header_of(&self.fields.as_ref()?.physical)
+    }
+
+    /// The fields, if they come to 128 bytes.
+    pub(crate) fn well_sized_fields(&self) -> Option<&Fields> {
+        self.fields
+            .as_ref()
+            .filter(|fields| fields.size() == RECORD_SIZE)
+    }
+
+    /// The fields of the include that the type starts with, which is usually its header.
+    pub(crate) fn leading_include(&self) -> Option<Fields> {
+        match self.tag.items.first()? {
+            Item::Include(include) => Fields::new(&include.target.get()?.items),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Fields {
+    pub(crate) physical: Vec<Field>,
+    pub(crate) logical: Vec<Rc<LogicalField>>,
+}
+
+pub(crate) struct Field {
+    pub(crate) tag: Rc<syntax::Field>,
+    pub(crate) offset: usize,
+    pub(crate) ty: FieldType,
+}
+
+impl Fields {
+    fn new(items: &[Item]) -> Option<Self> {
+        let mut fields = Self::default();
+        fields.append(items)?;
+        Some(fields)
+    }
+
+    fn append(&mut self, items: &[Item]) -> Option<()> {
+        self.physical.reserve(items.len());
+        for item in items {
+            match item {
+                Item::Field(tag) => {
+                    self.physical.push(Field {
+                        tag: Rc::clone(tag),
+                        offset: self.size(),
+                        ty: tag.ty?,
+                    });
+                }
+                Item::Logical(field) => self.logical.push(Rc::clone(field)),
+                Item::Include(include) => self.append(&include.target.get()?.items)?,
+            }
+        }
+        Some(())
+    }
+
+    /// A string takes its declared size, unless only 4 more bytes for each explain the record's.
+    fn with_string_sizes_settled(mut self) -> Self {
+        let strings = self
+            .physical
+            .iter()
+            .filter(|field| matches!(field.ty, FieldType::String(_)))
+            .count();
+        if strings > 0
+            && self.size() + strings * STRING_OVERHEAD == RECORD_SIZE
+            && !self.payload().any(|field| field.tag.is_padding())
+        {
+            let mut offset = 0;
+            for field in &mut self.physical {
+                if let FieldType::String(size) = field.ty {
+                    field.ty = FieldType::Raw(size + STRING_OVERHEAD);
+                }
+                field.offset = offset;
+                offset += field.ty.size();
+            }
+        }
+        self
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.physical
+            .last()
+            .map_or(0, |field| field.offset + field.ty.size())
+    }
+
+    pub(crate) fn payload(&self) -> impl Iterator<Item = &Field> {
+        self.physical
+            .iter()
+            .filter(|field| field.offset >= HEADER_SIZE)
+    }
+}
+
+/// The header that `fields` start with.
+pub(crate) fn header_of(fields: &[Field]) -> Option<HeaderKind> {
+    [HeaderKind::Ppe, HeaderKind::Spe]
+        .into_iter()
+        .find(|&kind| matching_fields(fields, kind) == kind.fields().len())
+}
+
+/// How many of the first `fields` fit a header. Sizes decide, since names differ between SDKs;
+/// but a field that bears the name of another one is out of place.
+pub(crate) fn matching_fields(fields: &[Field], kind: HeaderKind) -> usize {
+    let header = kind.fields();
+    let fits = |&(field, &(name, size)): &(&Field, &(&str, usize))| {
+        let own_name = field.tag.name();
+        let is_out_of_place = || {
+            own_name != name
+                && !field.tag.is_padding()
+                && header.iter().any(|&(other, _)| other == own_name)
+        };
+        field.ty.is_integer() && field.ty.size() == size && !is_out_of_place()
+    };
+    fields.iter().zip(header).take_while(fits).count()
+}

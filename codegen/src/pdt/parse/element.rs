@@ -1,0 +1,216 @@
+//! What every element needs: spans, and attributes and children checked against the known names.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use pexgen_runtime::source::{Source, Span, nearest};
+use roxmltree::{Attribute, Node};
+
+use super::value::Expected;
+use crate::Finding;
+use crate::pdt::syntax::{Include, Spanned};
+use crate::rules::{invalid_value, missing_attribute, unknown_element};
+
+/// Without one of these, where a trace's bytes belong is in doubt.
+const LAYOUT_ATTRIBUTES: [(&str, &str); 5] = [
+    ("metadata", "endianess"),
+    ("metadata", "isTraceBigEndian"),
+    ("recordType", "id"),
+    ("physicalField", "type"),
+    ("include", "href"),
+];
+
+pub(super) struct Parser<'a> {
+    source: &'a Arc<Source>,
+    /// The offset and length of text that the parser sees and the file does not have.
+    inserted: Option<(usize, usize)>,
+    findings: &'a mut Vec<Finding>,
+    pub(super) includes: Vec<Rc<Include>>,
+}
+
+/// An attribute that an element may have.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'a> {
+    element: &'a str,
+    attribute: Option<Attribute<'a, 'a>>,
+}
+
+impl<'a> Slot<'a> {
+    pub(super) fn text(self) -> Option<&'a str> {
+        self.attribute.map(|attribute| attribute.value().trim())
+    }
+
+    pub(super) fn string(self) -> Option<String> {
+        self.text().map(String::from)
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn new(
+        source: &'a Arc<Source>,
+        inserted: Option<(usize, usize)>,
+        findings: &'a mut Vec<Finding>,
+    ) -> Self {
+        Self {
+            source,
+            inserted,
+            findings,
+            includes: Vec::new(),
+        }
+    }
+
+    pub(super) fn report(&mut self, finding: Finding) {
+        self.findings.push(finding);
+    }
+
+    /// From an offset in the parsed text to one in the file.
+    pub(super) fn offset(&self, parsed: usize) -> usize {
+        let offset = match self.inserted {
+            Some((at, length)) if parsed > at => parsed.saturating_sub(length).max(at),
+            _ => parsed,
+        };
+        offset.min(self.source.text().len())
+    }
+
+    /// The `<` and name of an element's start tag.
+    pub(super) fn tag_span(&self, element: Node<'_, '_>) -> Span {
+        let start = self.offset(element.range().start);
+        let rest = &self.source.text().as_bytes()[start..];
+        let ends_name = |&byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
+        let length = rest.iter().position(ends_name).unwrap_or(rest.len());
+        Span::new(self.source, start..start + length)
+    }
+
+    fn attribute_span(&self, attribute: Attribute<'_, '_>) -> Span {
+        let range = attribute.range();
+        Span::new(
+            self.source,
+            self.offset(range.start)..self.offset(range.end),
+        )
+    }
+
+    /// The attributes `names`, of which the first `required` must be there. Others are reported.
+    pub(super) fn attributes<'n, const N: usize>(
+        &mut self,
+        element: Node<'n, 'n>,
+        names: [&'static str; N],
+        required: usize,
+    ) -> [Slot<'n>; N] {
+        let tag = element.tag_name().name();
+        let mut slots = [Slot {
+            element: tag,
+            attribute: None,
+        }; N];
+        let mut unknown = Vec::new();
+        // An attribute in a namespace, such as an editor's schema hint, belongs to another format.
+        for attribute in element
+            .attributes()
+            .filter(|attribute| attribute.namespace().is_none())
+        {
+            match names.iter().position(|&name| name == attribute.name()) {
+                Some(index) => slots[index].attribute = Some(attribute),
+                None => unknown.push(attribute),
+            }
+        }
+        let absent = || {
+            names
+                .iter()
+                .zip(&slots)
+                .filter(|(_, slot)| slot.attribute.is_none())
+        };
+        let meant = |attribute: &Attribute<'_, '_>| {
+            nearest(attribute.name(), absent().map(|(&name, _)| name))
+        };
+        for (&name, _) in absent().filter(|(name, _)| names[..required].contains(name)) {
+            let slip = unknown
+                .iter()
+                .position(|attribute| meant(attribute) == Some(name));
+            let slip = slip.map(|index| self.attribute_span(unknown.remove(index)));
+            let mut finding = missing_attribute::finding(&self.tag_span(element), tag, name, slip);
+            finding.doubts_layout = LAYOUT_ATTRIBUTES.contains(&(tag, name));
+            self.report(finding);
+        }
+        for attribute in unknown {
+            let span = self.attribute_span(attribute);
+            self.report(unknown_element::attribute(
+                &span,
+                attribute.name(),
+                tag,
+                meant(&attribute),
+                &names,
+            ));
+        }
+        slots
+    }
+
+    /// The child elements that have one of `names`, each with its name. Others are reported.
+    pub(super) fn children<'n>(
+        &mut self,
+        parent: Node<'n, 'n>,
+        names: &[&'static str],
+    ) -> Vec<(&'n str, Node<'n, 'n>)> {
+        let mut known = Vec::new();
+        for child in parent.children().filter(Node::is_element) {
+            let name = child.tag_name().name();
+            if names.contains(&name) {
+                known.push((name, child));
+            } else {
+                let span = self.tag_span(child);
+                self.report(unknown_element::element(
+                    &span,
+                    name,
+                    parent.tag_name().name(),
+                    names,
+                ));
+            }
+        }
+        known
+    }
+
+    /// The attributes of an element that has no children.
+    pub(super) fn leaf<'n, const N: usize>(
+        &mut self,
+        element: Node<'n, 'n>,
+        names: [&'static str; N],
+        required: usize,
+    ) -> [Slot<'n>; N] {
+        self.children(element, &[]);
+        self.attributes(element, names, required)
+    }
+
+    /// An attribute's value, if it is there and `read` accepts it.
+    pub(super) fn value<T>(
+        &mut self,
+        slot: Slot<'_>,
+        read: impl FnOnce(&str) -> Result<T, Expected>,
+    ) -> Option<T> {
+        let (attribute, text) = slot.attribute.zip(slot.text())?;
+        read(text)
+            .map_err(|expected| {
+                let span = self.attribute_span(attribute);
+                let mut finding = invalid_value::finding(
+                    &span,
+                    attribute.name(),
+                    text,
+                    &expected.what,
+                    expected.nearest,
+                );
+                finding.doubts_layout =
+                    LAYOUT_ATTRIBUTES.contains(&(slot.element, attribute.name()));
+                self.report(finding);
+            })
+            .ok()
+    }
+
+    pub(super) fn spanned<T>(
+        &mut self,
+        slot: Slot<'_>,
+        read: impl FnOnce(&str) -> Result<T, Expected>,
+    ) -> Option<Spanned<T>> {
+        let value = self.value(slot, read)?;
+        Some(Spanned {
+            value,
+            span: self.attribute_span(slot.attribute?),
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Groups, and the `.pex` that lists them.
+
+use std::rc::Rc;
+
+use pexgen_runtime::ByteOrder;
+use roxmltree::Node;
+
+use super::element::Parser;
+use super::value;
+use crate::pdt::syntax::{Group, Kind, Metadata, View};
+use crate::rules::{invalid_value, missing_byte_order};
+
+impl Parser<'_> {
+    pub(super) fn pex(&mut self, root: Node<'_, '_>) -> (Metadata, Vec<Rc<Group>>) {
+        let metadata = self.metadata(root);
+        let mut groups = Vec::new();
+        for (name, child) in self.children(root, &["group", "subGroup", "recordType", "mapType"]) {
+            match name {
+                "group" => groups.push(self.group(child, &["view", "subGroup", "recordType"])),
+                // The string table's layout is unknown, and no record depends on it.
+                "mapType" => {}
+                _ => {
+                    let mut group = groups.pop().unwrap_or_else(|| Group {
+                        is_implied: true,
+                        ..self.empty_group(child)
+                    });
+                    self.group_child(name, child, &mut group);
+                    groups.push(group);
+                }
+            }
+        }
+        (metadata, groups.into_iter().map(Rc::new).collect())
+    }
+
+    fn metadata(&mut self, root: Node<'_, '_>) -> Metadata {
+        let names = [
+            "endianess",
+            "isTraceBigEndian",
+            "clockFrequency",
+            "numberOfTraceFiles",
+            "version",
+            "traceSource",
+            "traceRecordTypeExpression",
+            "MapTypeExpression",
+        ];
+        let [order, is_big, frequency, files, ..] = self.attributes(root, names, 0);
+        if order.text().or(is_big.text()).is_none() {
+            self.report(missing_byte_order::finding(&self.tag_span(root)));
+        }
+        let order = self.spanned(order, value::byte_order);
+        let is_big = self.spanned(is_big, value::boolean);
+        if let (Some(order), Some(is_big)) = (&order, &is_big)
+            && (order.value == ByteOrder::Big) != is_big.value
+        {
+            self.report(invalid_value::two_byte_orders(&order.span, &is_big.span));
+        }
+        let flagged = is_big.map(|flag| {
+            if flag.value {
+                ByteOrder::Big
+            } else {
+                ByteOrder::Little
+            }
+        });
+        Metadata {
+            byte_order: order.map(|order| order.value).or(flagged),
+            clock_frequency: self.value(frequency, value::frequency),
+            trace_files: self.value(files, value::count),
+        }
+    }
+
+    pub(super) fn group_definition(&mut self, root: Node<'_, '_>) -> Group {
+        let [name, id, _] = self.attributes(root, ["name", "id", "version"], 2);
+        let mut group = Group {
+            name: self.spanned(name, value::any),
+            id: self.spanned(id, value::group_id),
+            ..self.empty_group(root)
+        };
+        for (name, child) in self.children(root, &["subGroup", "recordType"]) {
+            self.group_child(name, child, &mut group);
+        }
+        group
+    }
+
+    /// A `group` of a `.pex` or configuration, which may hold `children`.
+    pub(super) fn group(&mut self, element: Node<'_, '_>, children: &[&'static str]) -> Group {
+        let [name, id, description] = self.attributes(element, ["name", "id", "description"], 2);
+        let mut group = Group {
+            name: self.spanned(name, value::any),
+            id: self.spanned(id, value::group_id),
+            description: description.string().unwrap_or_default(),
+            ..self.empty_group(element)
+        };
+        for (name, child) in self.children(element, children) {
+            self.group_child(name, child, &mut group);
+        }
+        group
+    }
+
+    fn empty_group(&self, element: Node<'_, '_>) -> Group {
+        Group {
+            span: self.tag_span(element),
+            is_implied: false,
+            name: None,
+            id: None,
+            description: String::new(),
+            view: View::default(),
+            includes: Vec::new(),
+            subgroups: Vec::new(),
+            types: Vec::new(),
+        }
+    }
+
+    fn group_child(&mut self, name: &str, child: Node<'_, '_>, group: &mut Group) {
+        match name {
+            "view" => group.view = self.view(child),
+            "include" => group.includes.push(self.include(child, Kind::Group)),
+            "subGroup" => self.subgroup(child, group),
+            _ => group.types.push(self.record_type(child, None).into()),
+        }
+    }
+
+    fn subgroup(&mut self, element: Node<'_, '_>, group: &mut Group) {
+        let [name, id] = self.attributes(element, ["name", "id"], 1);
+        // No record carries a subgroup's id, and one of IBM's has another group's.
+        self.value(id, value::record_id);
+        let index = group.subgroups.len();
+        group.subgroups.push(name.string());
+        for (_, child) in self.children(element, &["recordType"]) {
+            group
+                .types
+                .push(self.record_type(child, Some(index)).into());
+        }
+    }
+
+    fn view(&mut self, element: Node<'_, '_>) -> View {
+        let [y_start, y_end, color] = self.leaf(element, ["yStart", "yEnd", "color"], 0);
+        View {
+            y_start: self.value(y_start, value::fraction),
+            y_end: self.value(y_end, value::fraction),
+            color: self.value(color, value::color),
+        }
+    }
+}

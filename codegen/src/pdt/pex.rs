@@ -1,0 +1,133 @@
+//! Writes a definition as the body of a `.pex`. `pdtr` reads by lines, so each tag has its own.
+
+use std::fmt::Write;
+
+use pexgen_runtime::layout::FieldType;
+use pexgen_runtime::{HEADER_SIZE, RecordKind};
+
+use super::model::{Definition, Field, Group, RecordType};
+use crate::words::type_name;
+
+/// For a group that no configuration gives a view.
+const DEFAULT_COLORS: [u32; 6] = [0xE69F00, 0x56B4E9, 0x009E73, 0xCC79A7, 0x0072B2, 0xD55E00];
+
+/// The definition must have no errors.
+pub(super) fn body(definition: &Definition) -> String {
+    let mut out = String::new();
+    for (index, group) in definition.groups.iter().enumerate() {
+        write_group(&mut out, group, index, definition.groups.len());
+        for record in &group.types {
+            write_record_type(&mut out, record);
+        }
+    }
+    out
+}
+
+fn write_group(out: &mut String, group: &Group, index: usize, count: usize) {
+    let id = format!("{:#04X}", group.id().unwrap_or_default());
+    let name = group.name().unwrap_or_default();
+    write_tag(
+        out,
+        "group",
+        &[
+            ("name", name),
+            ("description", &group.tag.description),
+            ("id", &id),
+        ],
+        ">",
+    );
+    let view = group.tag.view;
+    let edge = |given: Option<f64>, band: usize| {
+        format!("{:?}", given.unwrap_or((band * 100 / count) as f64 / 100.0))
+    };
+    let color = format!(
+        "{:#08X}",
+        view.color
+            .unwrap_or(DEFAULT_COLORS[index % DEFAULT_COLORS.len()])
+    );
+    let (start, end) = (edge(view.y_start, index), edge(view.y_end, index + 1));
+    write_tag(
+        out,
+        "view",
+        &[("yStart", &start), ("yEnd", &end), ("color", &color)],
+        "/>",
+    );
+    out.push_str("</group>\n");
+}
+
+fn write_record_type(out: &mut String, record: &RecordType) {
+    let tag = &record.tag;
+    let id = format!("{:#06X}", record.id().unwrap_or_default());
+    let mut attributes = vec![
+        ("name", tag.name.as_deref().unwrap_or_default()),
+        ("description", &tag.description),
+        ("id", &id),
+        (
+            "type",
+            if tag.kind == Some(RecordKind::Interval) {
+                "interval"
+            } else {
+                "event"
+            },
+        ),
+    ];
+    attributes.extend(tag.class.map(|class| ("pdtRecordClass", class.name())));
+    write_tag(out, "recordType", &attributes, ">");
+    if let Some(fields) = &record.fields {
+        for field in &fields.physical {
+            write_field(out, field);
+        }
+        for field in &fields.logical {
+            let attributes = [
+                ("name", field.name.as_str()),
+                ("description", &field.description),
+                ("expression", &field.expression),
+                ("visible", if field.visible { "true" } else { "false" }),
+            ];
+            write_tag(out, "logicalField", &attributes, "/>");
+        }
+    }
+    out.push_str("</recordType>\n");
+}
+
+fn write_field(out: &mut String, field: &Field) {
+    let tag = &field.tag;
+    let (ty, default_format) = match tag.ty.unwrap_or(field.ty) {
+        FieldType::String(size) if tag.is_padded_string => (format!("PaddedString{size}"), "%s"),
+        FieldType::String(size) => (format!("FixedString{size}"), "%s"),
+        ty => (
+            type_name(ty).into(),
+            if ty.is_integer() { "%u" } else { "%g" },
+        ),
+    };
+    let mut attributes = vec![
+        ("name", tag.name()),
+        ("description", &tag.description),
+        ("type", &ty),
+        ("toString", tag.format.as_deref().unwrap_or(default_format)),
+        ("visible", if tag.visible { "true" } else { "false" }),
+    ];
+    attributes.extend((field.offset < HEADER_SIZE).then_some(("pdtheader", "true")));
+    attributes.extend(tag.is_time.then_some(("time", "true")));
+    write_tag(out, "physicalField", &attributes, "/>");
+}
+
+/// In ASCII, so that the text is safe in any encoding and in a Rust literal.
+fn write_tag(out: &mut String, name: &str, attributes: &[(&str, &str)], end: &str) {
+    out.extend(["<", name]);
+    for (name, value) in attributes {
+        out.extend([" ", name, "=\""]);
+        for c in value.chars() {
+            match c {
+                '&' => out.push_str("&amp;"),
+                '<' => out.push_str("&lt;"),
+                '>' => out.push_str("&gt;"),
+                '"' => out.push_str("&quot;"),
+                ' '..='~' => out.push(c),
+                _ => drop(write!(out, "&#x{:X};", u32::from(c))),
+            }
+        }
+        out.push('"');
+    }
+    out.extend([end, "\n"]);
+}

@@ -1,0 +1,174 @@
+//! What one file says, before its includes are expanded.
+//!
+//! A value is `None` where it is missing or invalid. The parser has reported that, so the rules
+//! pass over it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use pexgen_runtime::layout::{FieldType, RecordClass};
+use pexgen_runtime::source::Span;
+use pexgen_runtime::{ByteOrder, RecordKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Pex,
+    Group,
+    Configuration,
+    Header,
+}
+
+impl Kind {
+    pub(crate) fn described(self) -> &'static str {
+        match self {
+            Self::Pex => "a .pex",
+            Self::Group => "a group definition",
+            Self::Configuration => "a configuration",
+            Self::Header => "a list of fields",
+        }
+    }
+}
+
+/// An attribute's value and the attribute's place.
+#[derive(Clone, Debug)]
+pub(crate) struct Spanned<T> {
+    pub(crate) value: T,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct File {
+    pub(crate) kind: Kind,
+    /// The first tag.
+    pub(crate) span: Span,
+    pub(crate) metadata: Metadata,
+    pub(crate) groups: Vec<Rc<Group>>,
+    pub(crate) sections: Rc<[Section]>,
+    /// What a bare header holds.
+    pub(crate) items: Vec<Item>,
+    /// Every `include` above, in order.
+    pub(crate) includes: Vec<Rc<Include>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Metadata {
+    pub(crate) byte_order: Option<ByteOrder>,
+    pub(crate) clock_frequency: Option<u64>,
+    pub(crate) trace_files: Option<u32>,
+}
+
+/// A `pdtGroup`, or a `group` of a `.pex` or configuration.
+pub(crate) struct Group {
+    pub(crate) span: Span,
+    /// Set for the stand-in that holds the types of a `.pex` that come before any `group`.
+    pub(crate) is_implied: bool,
+    pub(crate) name: Option<Spanned<String>>,
+    pub(crate) id: Option<Spanned<u8>>,
+    pub(crate) description: String,
+    pub(crate) view: View,
+    pub(crate) includes: Vec<Rc<Include>>,
+    pub(crate) subgroups: Vec<Option<String>>,
+    pub(crate) types: Vec<Rc<RecordType>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct View {
+    pub(crate) y_start: Option<f64>,
+    pub(crate) y_end: Option<f64>,
+    pub(crate) color: Option<u32>,
+}
+
+pub(crate) struct RecordType {
+    pub(crate) span: Span,
+    pub(crate) name: Option<String>,
+    pub(crate) description: String,
+    pub(crate) id: Option<Spanned<u16>>,
+    pub(crate) kind: Option<RecordKind>,
+    pub(crate) class: Option<RecordClass>,
+    /// An index into the group's `subgroups`.
+    pub(crate) subgroup: Option<usize>,
+    pub(crate) items: Vec<Item>,
+    /// Children that the format does not have, and which therefore take no bytes.
+    pub(crate) unknown_children: Vec<Span>,
+}
+
+pub(crate) enum Item {
+    Field(Rc<Field>),
+    Logical(Rc<LogicalField>),
+    Include(Rc<Include>),
+}
+
+pub(crate) struct Field {
+    pub(crate) span: Span,
+    pub(crate) name: Option<String>,
+    pub(crate) description: String,
+    pub(crate) ty: Option<FieldType>,
+    /// Whether a string is a `PaddedString`, and not a `FixedString`.
+    pub(crate) is_padded_string: bool,
+    pub(crate) format: Option<String>,
+    pub(crate) visible: bool,
+    pub(crate) is_time: bool,
+}
+
+impl Field {
+    pub(crate) fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("?")
+    }
+
+    pub(crate) fn is_padding(&self) -> bool {
+        !self.visible && (self.padding_number().is_some() || self.name().starts_with("Reserved"))
+    }
+
+    /// The N of an invisible `empty<N>`.
+    pub(crate) fn padding_number(&self) -> Option<usize> {
+        let digits = self
+            .name()
+            .strip_prefix("empty")
+            .filter(|_| !self.visible)?;
+        digits
+            .parse::<u32>()
+            .ok()
+            .filter(|_| !digits.starts_with('+'))
+            .map(|n| n as usize)
+    }
+}
+
+pub(crate) struct LogicalField {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) expression: String,
+    pub(crate) visible: bool,
+}
+
+impl LogicalField {
+    /// The field that an expression such as `LongStringMap[nameKey].LongStr` looks up.
+    pub(crate) fn key(&self) -> Option<&str> {
+        Some(
+            self.expression
+                .split_once('[')?
+                .1
+                .rsplit_once(']')?
+                .0
+                .trim(),
+        )
+    }
+}
+
+pub(crate) struct Include {
+    pub(crate) span: Span,
+    pub(crate) href: Option<Spanned<String>>,
+    /// The kind of file that may be included here.
+    pub(crate) wants: Kind,
+    /// Set by the loader, unless the file is missing or unusable.
+    pub(crate) target: OnceCell<Rc<File>>,
+}
+
+/// A `configuration` element: what one processor switches on and off.
+pub(crate) struct Section {
+    pub(crate) groups: Vec<Switch>,
+}
+
+/// A `group`, `sub_group` or `event` below `groupsControl`.
+pub(crate) struct Switch {
+    pub(crate) name: Option<Spanned<String>>,
+    pub(crate) children: Vec<Switch>,
+}

@@ -1,0 +1,111 @@
+//! The lint rules, a file each. A rule's doc comment is what `explain` prints.
+//!
+//! A rule with a `check` function looks at the model. The others build the findings that the
+//! parser and the loader raise.
+
+use crate::pdt::model::Definition;
+use crate::{Finding, Severity};
+
+/// Defines a file's `RULE`. The first paragraph of the comment is its summary.
+macro_rules! rule {
+    ($(#[doc = $line:literal])* $name:literal, $severity:ident) => {
+        $(#[doc = $line])*
+        pub(crate) static RULE: $crate::rules::Rule = $crate::rules::Rule {
+            name: $name,
+            severity: $crate::Severity::$severity,
+            doc_lines: &[$($line),*],
+        };
+    };
+}
+
+mod core_event_mismatch;
+mod duplicate_field;
+mod duplicate_id;
+mod group_mismatch;
+mod header_mismatch;
+pub(crate) mod include_cycle;
+pub(crate) mod invalid_value;
+pub(crate) mod limit_exceeded;
+pub(crate) mod missing_attribute;
+pub(crate) mod missing_byte_order;
+mod missing_core_event;
+pub(crate) mod missing_include;
+mod missing_section;
+mod record_size;
+mod reserved_group;
+mod string_size;
+pub(crate) mod syntax;
+pub(crate) mod unknown_element;
+mod unknown_name;
+
+/// Every rule, in the order in which `explain` lists them.
+pub static RULES: &[&Rule] = &[
+    &record_size::RULE,
+    &missing_core_event::RULE,
+    &core_event_mismatch::RULE,
+    &header_mismatch::RULE,
+    &group_mismatch::RULE,
+    &duplicate_id::RULE,
+    &unknown_name::RULE,
+    &missing_section::RULE,
+    &invalid_value::RULE,
+    &missing_attribute::RULE,
+    &missing_include::RULE,
+    &include_cycle::RULE,
+    &limit_exceeded::RULE,
+    &syntax::RULE,
+    &reserved_group::RULE,
+    &unknown_element::RULE,
+    &string_size::RULE,
+    &duplicate_field::RULE,
+    &missing_byte_order::RULE,
+];
+
+pub(crate) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
+    for check in [
+        record_size::check,
+        missing_core_event::check,
+        core_event_mismatch::check,
+        header_mismatch::check,
+        group_mismatch::check,
+        duplicate_id::check,
+        unknown_name::check,
+        missing_section::check,
+        reserved_group::check,
+        string_size::check,
+        duplicate_field::check,
+    ] {
+        check(definition, findings);
+    }
+}
+
+/// One kind of fault.
+#[derive(Debug)]
+pub struct Rule {
+    /// What users call it.
+    pub name: &'static str,
+    /// The severity of its findings.
+    pub severity: Severity,
+    doc_lines: &'static [&'static str],
+}
+
+impl Rule {
+    /// What the rule finds, on one line.
+    pub fn summary(&self) -> String {
+        self.lines()
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// What the rule checks, why, and how to mend it, in Markdown.
+    pub fn explanation(&self) -> String {
+        self.lines().flat_map(|line| [line, "\n"]).collect()
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &'static str> {
+        self.doc_lines
+            .iter()
+            .map(|line| line.strip_prefix(' ').unwrap_or(line))
+    }
+}

@@ -1,0 +1,44 @@
+use std::sync::Arc;
+
+use pexgen_runtime::source::{Fault, FaultKind, Source, Span, nearest};
+
+use super::limit_exceeded;
+use crate::Finding;
+
+rule! {
+    /// A file that is not well-formed XML, or not of a kind that pexgen reads.
+    ///
+    /// A file is read in the encoding that its byte order mark or XML declaration names, and
+    /// otherwise as UTF-8. Its kind comes from its first tag: `metadata`, `pdtGroup`,
+    /// `pdt_configuration`, or a header's first field.
+    ///
+    /// Nothing after the fault can be checked, so mend it and lint again. In a value, write `&` as
+    /// `&amp;` and `<` as `&lt;`.
+    "syntax", Error
+}
+
+pub(crate) fn unreadable(source: &Arc<Source>, fault: Fault) -> Finding {
+    let span = Span::at(source, fault.offset);
+    match fault.kind {
+        FaultKind::Syntax => Finding::new(&RULE, &span, fault.message).doubting_layout(),
+        FaultKind::Limit => limit_exceeded::finding(&span, fault.message),
+    }
+}
+
+pub(crate) fn foreign_root<'a>(
+    tag: &Span,
+    name: &str,
+    roots: impl Iterator<Item = &'a str>,
+) -> Finding {
+    let help = match nearest(name, roots) {
+        Some(root) => format!("did you mean `{root}`?"),
+        None => "a definition starts with `metadata`, `pdtGroup`, `pdt_configuration` or `physicalField`".into(),
+    };
+    Finding::new(
+        &RULE,
+        tag,
+        format!("a file that starts with `{name}` is not a PDT definition"),
+    )
+    .with_help(help)
+    .doubting_layout()
+}

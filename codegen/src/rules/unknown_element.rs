@@ -1,0 +1,46 @@
+use pexgen_runtime::source::{Span, nearest};
+
+use crate::Finding;
+use crate::words::list;
+
+rule! {
+    /// An element or attribute that the format does not have in that place.
+    ///
+    /// It is ignored with all that it holds, so a misspelt switch switches nothing. The usual slip
+    /// is that a group definition has `subGroup` where a configuration has `sub_group`.
+    ///
+    /// Correct the name, or remove it. Attributes in a namespace are left alone.
+    "unknown-element", Warning
+}
+
+pub(crate) fn element(tag: &Span, name: &str, parent: &str, known: &[&str]) -> Finding {
+    let message = format!("`{parent}` has no element `{name}`");
+    finding(tag, message, nearest(name, known.iter().copied()), known)
+        .with_label("ignored, with all that it holds")
+}
+
+pub(crate) fn attribute(
+    span: &Span,
+    name: &str,
+    element: &str,
+    meant: Option<&str>,
+    known: &[&str],
+) -> Finding {
+    finding(
+        span,
+        format!("`{element}` has no attribute `{name}`"),
+        meant,
+        known,
+    )
+    .with_label("ignored")
+}
+
+fn finding(span: &Span, message: String, meant: Option<&str>, known: &[&str]) -> Finding {
+    match meant {
+        Some(meant) => Finding::new(&RULE, span, format!("{message}: did you mean `{meant}`?"))
+            .with_help(format!("write `{meant}`")),
+        None if known.is_empty() => Finding::new(&RULE, span, message).with_help("remove it"),
+        None => Finding::new(&RULE, span, message)
+            .with_help(format!("only {} can stand here", list(known, "and"))),
+    }
+}

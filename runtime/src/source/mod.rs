@@ -1,0 +1,230 @@
+//! XML files that are read whole, as text with positions: PDT definitions and XSDs.
+
+mod entities;
+mod lines;
+mod nearest;
+mod tree;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::prelude::rust_2024::*;
+use std::sync::{Arc, OnceLock};
+use std::{fmt, format};
+
+use encoding_rs::Encoding;
+use quick_xml::encoding::DecodingReader;
+use quick_xml::events::Event;
+
+use self::lines::LineIndex;
+pub use self::nearest::nearest;
+pub use self::tree::{first_tag, parse_tree};
+
+const MIB: usize = 1 << 20;
+/// The largest definition file or XSD.
+pub const MAX_FILE_BYTES: usize = 64 * MIB;
+/// The largest XML value, and the most that all entities of a document may expand to.
+pub const MAX_VALUE_BYTES: usize = 64 * MIB;
+/// The deepest nesting of elements.
+pub const MAX_NESTING: usize = 1024;
+/// The longest chain of includes or imports.
+pub const MAX_INCLUDE_DEPTH: usize = 32;
+/// The most that a file and all that it includes may come to.
+pub const MAX_EXPANDED_BYTES: usize = 256 * MIB;
+
+/// Why a text is not usable XML.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub message: String,
+    /// Where in the text, in bytes.
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Syntax,
+    Limit,
+}
+
+impl Fault {
+    fn syntax(message: String, offset: usize) -> Self {
+        Self {
+            kind: FaultKind::Syntax,
+            message,
+            offset,
+        }
+    }
+
+    fn limit(message: String, offset: usize) -> Self {
+        Self {
+            kind: FaultKind::Limit,
+            message,
+            offset,
+        }
+    }
+}
+
+/// A file's text and the name that findings give it.
+pub struct Source {
+    path: PathBuf,
+    text: String,
+    encoding: &'static Encoding,
+    /// Set when `text` is not all that the file says.
+    fault: Option<Fault>,
+    lines: OnceLock<LineIndex>,
+}
+
+impl Source {
+    /// Reads a file in the encoding that its BOM or declaration names.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let cap = MAX_FILE_BYTES as u64 + 1;
+        let size = file.metadata()?.len();
+        if size >= cap {
+            return Ok(Self::too_large(path.into()));
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(cap).read_to_end(&mut bytes)?;
+        Ok(Self::from_bytes(path.into(), &bytes))
+    }
+
+    pub fn from_bytes(path: PathBuf, bytes: &[u8]) -> Self {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Self::too_large(path);
+        }
+        let named = named_encoding(bytes);
+        let (text, encoding, malformed) =
+            named.as_ref().unwrap_or(&encoding_rs::UTF_8).decode(bytes);
+        let fault = match named {
+            Err(label) => Some(Fault::syntax(
+                format!("the encoding `{label}` is not known"),
+                0,
+            )),
+            Ok(_) if malformed => Some(Fault::syntax(
+                format!(
+                    "these bytes are not {}; save the file in it, or name the file's encoding, \
+                     as in `<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>`",
+                    encoding.name()
+                ),
+                text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0),
+            )),
+            Ok(_) => None,
+        };
+        Self {
+            path,
+            text: text.into_owned(),
+            encoding,
+            fault,
+            lines: OnceLock::new(),
+        }
+    }
+
+    pub fn from_text(path: PathBuf, text: &str) -> Self {
+        if text.len() > MAX_FILE_BYTES {
+            return Self::too_large(path);
+        }
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).into();
+        Self {
+            path,
+            text,
+            encoding: encoding_rs::UTF_8,
+            fault: None,
+            lines: OnceLock::new(),
+        }
+    }
+
+    fn too_large(path: PathBuf) -> Self {
+        let message = format!("the file is over the limit of {} MiB", MAX_FILE_BYTES / MIB);
+        Self {
+            fault: Some(Fault::limit(message, 0)),
+            ..Self::from_text(path, "")
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text, without a BOM. Where the file could not be decoded, it is only fit to be shown.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text, if it is all that the file says.
+    pub fn whole_text(&self) -> Result<&str, Fault> {
+        self.fault.clone().map_or(Ok(&self.text), Err)
+    }
+
+    pub fn encoding(&self) -> &'static Encoding {
+        self.encoding
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        self.lines().position(&self.text, offset)
+    }
+
+    /// The bytes of the line that holds `offset`, without its line end.
+    pub fn line_at(&self, offset: usize) -> Range<usize> {
+        self.lines().line_at(&self.text, offset)
+    }
+
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// The encoding that the first bytes name, or the label that names none.
+fn named_encoding(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    let mut reader = quick_xml::Reader::from_reader(DecodingReader::new(bytes));
+    let mut buffer = Vec::new();
+    if let Ok(Event::Decl(declaration)) = reader.read_event_into(&mut buffer)
+        && let Some(Ok(label)) = declaration.encoding()
+    {
+        let declared = declaration.encoder().ok_or_else(|| label.into_owned())?;
+        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        if declared.is_ascii_compatible() {
+            reader.get_mut().set_encoding(declared);
+        }
+    }
+    Ok(reader.get_ref().encoding())
+}
+
+/// A stretch of a source.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Span {
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        Self {
+            source: Arc::clone(source),
+            range,
+        }
+    }
+
+    /// The character at `offset`, or the end of the text.
+    pub fn at(source: &Arc<Source>, offset: usize) -> Self {
+        let start = source.text.floor_char_boundary(offset);
+        Self::new(source, start..source.text.ceil_char_boundary(start + 1))
+    }
+
+    /// The line and column of the start.
+    pub fn position(&self) -> (usize, usize) {
+        self.source.position(self.range.start)
+    }
+
+    pub fn is_in(&self, source: &Arc<Source>) -> bool {
+        Arc::ptr_eq(&self.source, source)
+    }
+}

@@ -1,0 +1,35 @@
+//! The options of every command that reads definitions.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use pexgen_codegen::internal::{Input, Settings, read_layouts};
+use pexgen_runtime::layout::Layouts;
+
+#[derive(clap::Args)]
+pub(crate) struct Definitions {
+    /// Look for absolute includes below this folder
+    #[arg(long, value_name = "DIR")]
+    sysroot: Option<PathBuf>,
+
+    /// Look for includes by file name in this folder; may be repeated
+    #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+}
+
+impl Definitions {
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        for folder in self.sysroot.iter().chain(&self.include_dirs) {
+            ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        }
+        Ok(Settings {
+            sysroot: self.sysroot.clone(),
+            include_dirs: self.include_dirs.clone(),
+        })
+    }
+
+    /// The layouts of a run. `main` prints the findings that leave one in doubt, and exits with 1.
+    pub(crate) fn layouts(&self, pex: &Path) -> Result<Layouts> {
+        Ok(read_layouts(&Input::File(pex.into()), &self.settings()?)?)
+    }
+}

@@ -1,0 +1,75 @@
+//! Where results go: standard output, or a file that appears whole or not at all.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+
+const BUFFER_BYTES: usize = 64 * 1024;
+
+#[derive(clap::Args)]
+pub(crate) struct Output {
+    /// Write to this file instead of standard output
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    path: Option<PathBuf>,
+}
+
+impl Output {
+    /// The file to write, if not standard output.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|&path| path != "-")
+    }
+
+    /// Whether the output is a terminal that wants colour.
+    pub(crate) fn is_colored(&self) -> bool {
+        self.path().is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never
+    }
+
+    /// Gives `produce` a buffered writer. A file is replaced only if `produce` succeeds.
+    pub(crate) fn write<T>(&self, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        match self.path() {
+            None => buffered(io::stdout().lock(), produce),
+            Some(path) => write_file(path, produce)
+                .with_context(|| format!("cannot write {}", path.display())),
+        }
+    }
+}
+
+pub(crate) fn write_file<T>(
+    path: &Path,
+    produce: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    // Renaming would replace a device or a pipe, and a link in place of its file.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return buffered(File::options().write(true).open(path)?, produce);
+    }
+    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    let result = buffered(&mut file, produce)?;
+    file.commit()?;
+    Ok(result)
+}
+
+fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut writer = BufWriter::with_capacity(BUFFER_BYTES, sink);
+    let result = produce(&mut writer)?;
+    writer.flush()?;
+    Ok(result)
+}
+
+/// Whether the reader of the output has gone, as `head` does.
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let is_broken_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref())
+        .any(is_broken_pipe)
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn remark(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}

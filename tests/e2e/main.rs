@@ -1,0 +1,3 @@
+//! The command and generated code, used as users use them.
+
+mod support;
