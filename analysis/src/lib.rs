@@ -1,1 +1,10 @@
-//! Checks, exports and summarises PDT traces.
+//! Traces in; checks, exports and summaries out.
+//!
+//! Record types arrive as [`Layouts`](pexgen_runtime::layout::Layouts), so nothing here parses a
+//! definition.
+
+pub mod decode;
+mod escape;
+mod selection;
+
+pub use selection::{Selection, UnknownName};

@@ -1,0 +1,87 @@
+//! One RFC 4180 table for all selected types. Fields of one name share a column.
+
+use std::collections::HashMap;
+
+use pexgen_runtime::layout::{Layout, Value};
+
+use super::template::{Builder, Style, Template};
+use super::{float, keys};
+use crate::Selection;
+use crate::escape::escape;
+
+const FIXED_COLUMNS: [&str; 3] = ["record", "id", "name"];
+
+pub(super) struct Table {
+    heading: String,
+    /// For each field's key, how many columns to the right of `name` it stands.
+    columns: HashMap<String, usize>,
+}
+
+impl Table {
+    pub(super) fn new(selection: &Selection<'_>) -> Self {
+        let mut heading = FIXED_COLUMNS.join(",");
+        let mut columns = HashMap::new();
+        for (key, _) in selection
+            .types()
+            .flat_map(|layout| keys::visible_fields(layout, &FIXED_COLUMNS))
+        {
+            let next = columns.len() + 1;
+            columns.entry(key).or_insert_with_key(|key| {
+                heading.push(',');
+                heading.push_str(&cell(key.as_bytes()));
+                next
+            });
+        }
+        heading.push('\n');
+        Self { heading, columns }
+    }
+
+    pub(super) fn heading(&self) -> &str {
+        &self.heading
+    }
+
+    pub(super) fn template<'a>(&self, layout: &'a Layout) -> Template<'a> {
+        let mut cells: Vec<_> = keys::visible_fields(layout, &FIXED_COLUMNS)
+            .into_iter()
+            .map(|(key, field)| (self.columns[&key], field))
+            .collect();
+        cells.sort_unstable_by_key(|&(column, _)| column);
+
+        let mut line = Builder::new("");
+        line.text(&format!(",{},{}", layout.id, cell(layout.name.as_bytes())));
+        let mut previous = 0;
+        for (column, field) in cells {
+            line.text(&",".repeat(column - previous))
+                .value(field, Style::exact(field, spell));
+            previous = column;
+        }
+        line.text(&",".repeat(self.columns.len() - previous));
+        line.end_line()
+    }
+}
+
+fn spell(value: Value<'_>) -> String {
+    match value {
+        Value::Integer(value) => value.to_string(),
+        Value::Float(value) => float::single(value),
+        Value::Double(value) => float::double(value),
+        Value::Text(bytes) => cell(bytes),
+    }
+}
+
+fn cell(bytes: &[u8]) -> String {
+    let mut text = escape(bytes, |character| match character {
+        '"' => Some("\"\""),
+        '\n' => Some("\n"),
+        _ => None,
+    });
+    // A spreadsheet would run these as formulas. A quote is marked too, so the mark can be undone.
+    if text.starts_with(['=', '+', '-', '@', '\'']) {
+        text.insert(0, '\'');
+    }
+    if text.contains([',', '"', '\n']) {
+        format!("\"{text}\"")
+    } else {
+        text
+    }
+}

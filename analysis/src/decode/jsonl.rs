@@ -1,0 +1,42 @@
+//! `{"record":0,"id":12,"name":"PPE_TASK","fields":{"EventID":12,"task_id":7}}`
+
+use pexgen_runtime::layout::{Layout, Value};
+use serde_json::json;
+
+use super::template::{Builder, Style, Template};
+use super::{float, keys};
+
+pub(super) fn template(layout: &Layout) -> Template<'_> {
+    let mut line = Builder::new(r#"{"record":"#);
+    line.text(&format!(
+        r#","id":{},"name":{},"fields":{{"#,
+        layout.id,
+        json!(layout.name)
+    ));
+    for (index, (key, field)) in keys::visible_fields(layout, &[]).into_iter().enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        line.text(&format!("{comma}{}:", json!(key)))
+            .value(field, Style::exact(field, spell));
+    }
+    line.text("}}");
+    line.end_line()
+}
+
+/// JSON has no numbers that are not finite and no strings that are not Unicode.
+fn spell(value: Value<'_>) -> String {
+    let number = |text, is_finite| {
+        if is_finite {
+            text
+        } else {
+            format!("\"{text}\"")
+        }
+    };
+    match value {
+        Value::Integer(value) => value.to_string(),
+        Value::Float(value) => number(float::single(value), value.is_finite()),
+        Value::Double(value) => number(float::double(value), value.is_finite()),
+        Value::Text(bytes) => str::from_utf8(bytes)
+            .map_or_else(|_| json!(bytes), |text| json!(text))
+            .to_string(),
+    }
+}

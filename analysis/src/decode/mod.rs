@@ -1,0 +1,93 @@
+//! Records as lines of text, JSON or CSV.
+//!
+//! Each format turns a record type into a template once; a record then only fills in its values.
+
+mod csv;
+mod float;
+mod jsonl;
+mod keys;
+mod printf;
+mod template;
+mod text;
+
+use std::io::{self, Read, Write};
+
+use pexgen_runtime::layout::Layout;
+use pexgen_runtime::{ReadError, Reader};
+
+use self::template::Template;
+use crate::Selection;
+
+/// How much output is gathered for one write.
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// How records are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// For people: each value as its `toString` asks.
+    #[default]
+    Text,
+    /// A JSON object for each record.
+    JsonLines,
+    /// One table, with a column for each field name of the selected types.
+    Csv,
+}
+
+/// Writes a line for each selected record of a trace, in constant memory.
+///
+/// Each fault in the trace goes to `on_fault`, and decoding goes on. `output` needs no buffer.
+///
+/// # Errors
+///
+/// If writing to `output` fails.
+pub fn write(
+    reader: Reader<impl Read>,
+    selection: &Selection<'_>,
+    format: Format,
+    mut output: impl Write,
+    on_fault: impl FnMut(ReadError),
+) -> io::Result<()> {
+    match format {
+        Format::Text => write_lines(reader, selection, &text::template, output, on_fault),
+        Format::JsonLines => write_lines(reader, selection, &jsonl::template, output, on_fault),
+        Format::Csv => {
+            let table = csv::Table::new(selection);
+            output.write_all(table.heading().as_bytes())?;
+            write_lines(
+                reader,
+                selection,
+                &|layout| table.template(layout),
+                output,
+                on_fault,
+            )
+        }
+    }
+}
+
+fn write_lines<'a>(
+    mut reader: Reader<impl Read>,
+    selection: &Selection<'a>,
+    template_of: &dyn Fn(&'a Layout) -> Template<'a>,
+    mut output: impl Write,
+    mut on_fault: impl FnMut(ReadError),
+) -> io::Result<()> {
+    let layouts = selection.layouts();
+    let mut templates: Vec<Option<Template<'a>>> = layouts.types().iter().map(|_| None).collect();
+    let mut chunk = Vec::with_capacity(2 * CHUNK_BYTES);
+    while let Some(slot) = reader.next_slot() {
+        match slot.and_then(|slot| Ok((slot, slot.type_index(layouts)?))) {
+            Ok((slot, index)) if selection.contains(index) => templates[index]
+                .get_or_insert_with(|| template_of(&layouts.types()[index]))
+                .fill(&slot, layouts.byte_order, &mut chunk),
+            Ok(_) => {}
+            Err(fault) => on_fault(fault),
+        }
+        if chunk.len() >= CHUNK_BYTES {
+            output.write_all(&chunk)?;
+            chunk.clear();
+        }
+    }
+    output.write_all(&chunk)?;
+    output.flush()
+}

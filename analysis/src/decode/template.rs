@@ -1,0 +1,181 @@
+//! A line with holes for a record's number and values.
+
+use std::mem;
+
+use pexgen_runtime::layout::{Field, FieldType, Value};
+use pexgen_runtime::{ByteOrder, RECORD_SIZE, Slot};
+
+/// How a value is spelt.
+pub(super) enum Style {
+    Integer(Notation),
+    Other(Box<dyn Fn(Value<'_>) -> String>),
+}
+
+/// The spellings that nearly all values have, and that are therefore written without a call.
+#[derive(Clone, Copy)]
+pub(super) enum Notation {
+    Unsigned,
+    Signed,
+    Hex,
+}
+
+impl Style {
+    /// Integers as exact unsigned numbers, and other values as `spell` has them.
+    pub(super) fn exact(field: &Field, spell: fn(Value<'_>) -> String) -> Self {
+        if field.ty.is_integer() {
+            Self::Integer(Notation::Unsigned)
+        } else {
+            Self::Other(Box::new(spell))
+        }
+    }
+}
+
+pub(super) struct Template<'a> {
+    before_number: Literal,
+    holes: Vec<Hole<'a>>,
+    end: Literal,
+}
+
+struct Hole<'a> {
+    before: Literal,
+    field: &'a Field,
+    style: Style,
+}
+
+/// Collects a template from left to right.
+pub(super) struct Builder<'a> {
+    before_number: Literal,
+    holes: Vec<Hole<'a>>,
+    pending: String,
+}
+
+impl<'a> Builder<'a> {
+    /// Starts with `text` and the record's number.
+    pub(super) fn new(text: &str) -> Self {
+        Self {
+            before_number: Literal::new(text),
+            holes: Vec::new(),
+            pending: String::new(),
+        }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
+        self.pending.push_str(text);
+        self
+    }
+
+    pub(super) fn value(&mut self, field: &'a Field, style: Style) -> &mut Self {
+        let before = Literal::new(&mem::take(&mut self.pending));
+        self.holes.push(Hole {
+            before,
+            field,
+            style,
+        });
+        self
+    }
+
+    pub(super) fn end_line(self) -> Template<'a> {
+        let end = Literal::new(&(self.pending + "\n"));
+        Template {
+            before_number: self.before_number,
+            holes: self.holes,
+            end,
+        }
+    }
+}
+
+impl Template<'_> {
+    pub(super) fn fill(&self, slot: &Slot<'_>, order: ByteOrder, line: &mut Vec<u8>) {
+        self.before_number.push(line);
+        push_decimal(line, slot.number());
+        for hole in &self.holes {
+            hole.before.push(line);
+            hole.fill(slot.bytes(), order, line);
+        }
+        self.end.push(line);
+    }
+}
+
+impl Hole<'_> {
+    #[inline]
+    fn fill(&self, bytes: &[u8; RECORD_SIZE], order: ByteOrder, line: &mut Vec<u8>) {
+        match (&self.style, self.field.read(bytes, order)) {
+            (Style::Integer(notation), Value::Integer(value)) => match notation {
+                Notation::Hex => push_hex(line, value),
+                Notation::Unsigned => push_decimal(line, value),
+                Notation::Signed => push_decimal(line, sign_extend(value, self.field.ty)),
+            },
+            (Style::Integer(_), _) => unreachable!("only integer fields get an integer style"),
+            (Style::Other(spell), value) => line.extend_from_slice(spell(value).as_bytes()),
+        }
+    }
+}
+
+/// An integer field's value, with its top bit taken as the sign.
+pub(super) fn sign_extend(value: u64, ty: FieldType) -> i64 {
+    let unused_bits = 64 - 8 * ty.size();
+    (value << unused_bits).cast_signed() >> unused_bits
+}
+
+/// Text that is copied in blocks, since a copy of a fixed size needs no call of `memcpy`.
+struct Literal {
+    first: [u8; Self::BLOCK],
+    length: usize,
+    rest: Box<[u8]>,
+}
+
+impl Literal {
+    const BLOCK: usize = 32;
+
+    fn new(text: &str) -> Self {
+        let (start, rest) = text.as_bytes().split_at(text.len().min(Self::BLOCK));
+        let mut first = [0; Self::BLOCK];
+        first[..start.len()].copy_from_slice(start);
+        Self {
+            first,
+            length: start.len(),
+            rest: rest.into(),
+        }
+    }
+
+    #[inline]
+    fn push(&self, line: &mut Vec<u8>) {
+        push_start(line, &self.first, self.length);
+        if !self.rest.is_empty() {
+            line.extend_from_slice(&self.rest);
+        }
+    }
+}
+
+#[inline]
+fn push_start<const N: usize>(line: &mut Vec<u8>, block: &[u8; N], length: usize) {
+    let end = line.len() + length;
+    line.extend_from_slice(block);
+    line.truncate(end);
+}
+
+#[inline]
+fn push_decimal(line: &mut Vec<u8>, value: impl itoa::Integer) {
+    line.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+#[inline]
+fn push_hex(line: &mut Vec<u8>, value: u64) {
+    const PAIRS: [[u8; 2]; 256] = {
+        let digits = b"0123456789abcdef";
+        let mut pairs = [[0; 2]; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            pairs[byte] = [digits[byte >> 4], digits[byte & 15]];
+            byte += 1;
+        }
+        pairs
+    };
+    let zeros = (value | 1).leading_zeros() as usize / 4;
+    let end = line.len() + 16 - zeros;
+    let pairs = (value << (4 * zeros))
+        .to_be_bytes()
+        .map(|byte| PAIRS[usize::from(byte)]);
+    line.extend_from_slice(pairs.as_flattened());
+    line.truncate(end);
+}

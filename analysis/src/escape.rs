@@ -1,0 +1,34 @@
+//! Users' text, made safe for a terminal without losing a byte.
+
+use std::fmt::Write;
+
+/// Writes a backslash as `\\`, and as `\xNN` each byte that is not UTF-8 or belongs to a character
+/// that would steer a terminal. `special` may give a character another spelling.
+pub(crate) fn escape(bytes: &[u8], special: impl Fn(char) -> Option<&'static str>) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match special(character) {
+                Some(spelling) => text.push_str(spelling),
+                None if character == '\\' => text.push_str("\\\\"),
+                None if steers_terminal(character) => {
+                    push_bytes(&mut text, character.encode_utf8(&mut [0; 4]).as_bytes());
+                }
+                None => text.push(character),
+            }
+        }
+        push_bytes(&mut text, chunk.invalid());
+    }
+    text
+}
+
+/// Control characters, and those that break a line or reorder it.
+fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+fn push_bytes(text: &mut String, bytes: &[u8]) {
+    for byte in bytes {
+        let _ = write!(text, "\\x{byte:02x}");
+    }
+}
