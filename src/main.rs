@@ -1,5 +1,6 @@
 //! The `pexgen` command.
 
+mod decode;
 mod definitions;
 mod explain;
 mod findings;
@@ -26,6 +27,7 @@ const EXIT_STATUS: &str =
 enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
+    Decode(decode::Args),
 }
 
 /// What a command that did its job found in its input.
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Lint(args) => args.run(),
         Command::Explain(args) => args.run(),
+        Command::Decode(args) => args.run(),
     };
     match result.or_else(report) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,

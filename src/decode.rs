@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pexgen_analysis::{Selection, decode};
+use pexgen_runtime::TraceSet;
+
+use crate::Outcome;
+use crate::definitions::Definitions;
+use crate::output::{Output, remark};
+
+/// Print or convert the records of a trace
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The run's .pex, its bare prefix, or one of its trace files
+    #[arg(value_name = "RUN.pex")]
+    run: PathBuf,
+
+    /// How to write the records
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    /// Keep only the record types with this name or id; may be repeated
+    #[arg(long = "event", value_name = "NAME", value_delimiter = ',')]
+    events: Vec<String>,
+
+    /// Keep only the record types of this group; may be repeated
+    #[arg(long = "group", value_name = "NAME", value_delimiter = ',')]
+    groups: Vec<String>,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A line for each record, with values as their toString asks
+    Text,
+    /// A JSON object for each record
+    Jsonl,
+    /// One table, with a column for each field name
+    Csv,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let set = TraceSet::open(&self.run)?;
+        let layouts = self.definitions.layouts(set.pex())?;
+        let selection = Selection::all(&layouts)
+            .events(&self.events)?
+            .groups(&self.groups)?;
+        let format = match self.format {
+            Format::Text => decode::Format::Text,
+            Format::Jsonl => decode::Format::JsonLines,
+            Format::Csv => decode::Format::Csv,
+        };
+        let mut outcome = Outcome::Clean;
+        let on_fault = |fault| {
+            remark(format!("error: {fault}"));
+            outcome = Outcome::Errors;
+        };
+        self.output.write(|out| {
+            Ok(decode::write(
+                set.reader(),
+                &selection,
+                format,
+                out,
+                on_fault,
+            )?)
+        })?;
+        Ok(outcome)
+    }
+}
