@@ -1,4 +1,8 @@
 //! The command and generated code, used as users use them.
 
+mod command;
 mod decode;
+mod lint_files;
+mod lint_rules;
+mod lint_specimens;
 mod support;

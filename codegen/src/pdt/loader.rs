@@ -33,6 +33,12 @@ struct Linked {
     include_depth: usize,
 }
 
+impl Linked {
+    fn fits(&self) -> bool {
+        self.expanded_bytes <= MAX_EXPANDED_BYTES
+    }
+}
+
 impl<'a> Loader<'a> {
     pub(crate) fn new(settings: &'a Settings) -> Self {
         let (files, chain, files_read, findings) = Default::default();
@@ -53,7 +59,9 @@ impl<'a> Loader<'a> {
                 self.link(path.clone(), Source::from_text(path.clone(), text))
             }
         };
-        Ok(linked.map(|linked| Definition::new(&linked.file)))
+        Ok(linked
+            .filter(Linked::fits)
+            .map(|linked| Definition::new(&linked.file)))
     }
 
     /// Puts GENERAL before a lone group, so that it describes a whole trace.
@@ -71,7 +79,7 @@ impl<'a> Loader<'a> {
             value: format!("{SDK_FOLDER}/pdt_general.xml"),
             span: definition.span.clone(),
         };
-        match self.follow(&href, Kind::Group) {
+        match self.follow(&href, Kind::Group).filter(Linked::fits) {
             Some(general) => drop(
                 definition
                     .groups
@@ -94,13 +102,13 @@ impl<'a> Loader<'a> {
     fn link(&mut self, key: PathBuf, source: Source) -> Option<Linked> {
         self.chain.push((key.clone(), source.path().into()));
         let linked =
-            parse(&Arc::new(source), &mut self.findings).and_then(|file| self.link_includes(file));
+            parse(&Arc::new(source), &mut self.findings).map(|file| self.link_includes(file));
         self.chain.pop();
         self.files.insert(key, linked.clone());
         linked
     }
 
-    fn link_includes(&mut self, file: File) -> Option<Linked> {
+    fn link_includes(&mut self, file: File) -> Linked {
         let mut expanded_bytes = file.span.source.text().len();
         let mut include_depth = 0;
         // An `href` that a file repeats in every type is looked up, and reported, once.
@@ -114,16 +122,20 @@ impl<'a> Loader<'a> {
             expanded_bytes += target.expanded_bytes;
             include_depth = include_depth.max(target.include_depth + 1);
             if expanded_bytes > MAX_EXPANDED_BYTES {
-                self.findings.push(limit_exceeded::expansion(&include.span));
-                return None;
+                // Only the innermost file that is too large is reported.
+                if target.fits() {
+                    self.findings.push(limit_exceeded::expansion(&include.span));
+                }
+                expanded_bytes = MAX_EXPANDED_BYTES + 1;
+                break;
             }
             include.target.get_or_init(|| Rc::clone(&target.file));
         }
-        Some(Linked {
+        Linked {
             file: Rc::new(file),
             expanded_bytes,
             include_depth,
-        })
+        }
     }
 
     fn follow(&mut self, href: &Spanned<String>, wants: Kind) -> Option<Linked> {

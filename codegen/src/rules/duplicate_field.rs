@@ -15,9 +15,10 @@ rule! {
 
 pub(super) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
     let mut seen = HashMap::new();
-    // A type of another size may have any number of fields, and has its error already.
+    // A type with the wrong size or header has its error already.
     for fields in definition
         .types()
+        .filter(|record| record.header().is_some())
         .filter_map(|record| record.well_sized_fields())
     {
         seen.clear();

@@ -1,0 +1,100 @@
+//! What all subcommands share: exit status, output files and colour. Also `explain`.
+
+use std::process::Stdio;
+
+use crate::support::{Sandbox, group, padding, record_type};
+
+fn faulty() -> String {
+    group(
+        "TASKS",
+        0x0C,
+        &record_type("RUN", 0x000C, "ppe", &padding(1..=19)),
+    )
+}
+
+#[test]
+fn a_clean_run_prints_an_empty_array() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox
+        .write("a.xml", group("TASKS", 0x0C, ""))
+        .pexgen(["lint", "--format", "json"]);
+    assert_eq!((ran.status, ran.stdout.as_str()), (0, "[]\n"));
+}
+
+#[test]
+fn a_job_that_cannot_be_done_exits_with_2() {
+    let sandbox = Sandbox::new();
+    for (args, cause) in [
+        (&["lint", "gone.xml"][..], "gone.xml"),
+        (&["lint", "-I", "gone"], "gone is not a folder"),
+        (&["lint", "-o", "gone/out.txt"], "cannot write gone/out.txt"),
+        (&["explain", "recordsize"], "did you mean `record-size`?"),
+    ] {
+        let ran = sandbox.pexgen(args);
+        assert!(
+            ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains(cause),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn findings_can_go_to_a_file() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox
+        .write("a.xml", faulty())
+        .pexgen(["lint", "-o", "out.txt"]);
+    assert_eq!((ran.status, ran.stdout.as_str()), (1, ""));
+    let written = std::fs::read_to_string(sandbox.path("out.txt")).unwrap();
+    assert!(written.starts_with("error[record-size]"), "{written}");
+}
+
+#[test]
+fn colour_follows_the_environment_and_never_the_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a\u{1B}[31m.xml", faulty());
+    let has_escapes = |variables: &[&str]| {
+        let mut command = sandbox.command();
+        command
+            .arg("lint")
+            .env_remove("NO_COLOR")
+            .envs(variables.iter().map(|name| (name, "1")));
+        command.output().unwrap().stdout.contains(&0x1B)
+    };
+    assert!(has_escapes(&["CLICOLOR_FORCE"]));
+    assert!(!has_escapes(&["CLICOLOR_FORCE", "NO_COLOR"]));
+    assert!(!has_escapes(&[]));
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
+    let sandbox = Sandbox::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = sandbox.write("a.xml", faulty()).command();
+    let output = command
+        .arg("lint")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "checked 1 file: 1 error, 0 warnings\n"
+    );
+}
+
+#[test]
+fn every_listed_rule_is_explained() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.pexgen(["explain"]).stdout;
+    assert!(list.starts_with("record-size"), "{list}");
+    for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
+        let text = sandbox.pexgen(["explain", name]).stdout;
+        assert!(
+            text.starts_with(&format!("# {name} (")) && text.split("\n\n").count() >= 4,
+            "{text}"
+        );
+    }
+}
