@@ -2,8 +2,10 @@
 
 mod decode;
 mod definitions;
+mod existing;
 mod explain;
 mod findings;
+mod generate;
 mod lint;
 mod output;
 mod walk;
@@ -28,6 +30,7 @@ enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
     Decode(decode::Args),
+    Generate(generate::Args),
 }
 
 /// What a command that did its job found in its input.
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Command::Lint(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Decode(args) => args.run(),
+        Command::Generate(args) => args.run(),
     };
     match result.or_else(report) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,

@@ -1,16 +1,23 @@
 //! Lints PDT definitions and generates Rust from them.
 
+mod builder;
+mod docs;
 mod error;
 mod finding;
+mod generate;
 mod input;
 mod lint;
+mod names;
 mod pdt;
+mod print;
 mod render;
 mod rules;
+mod rust;
 mod words;
 
 pub use pexgen_runtime::ByteOrder;
 
+pub use crate::builder::Builder;
 pub use crate::error::Error;
 pub use crate::finding::{Finding, Severity};
 use crate::input::{Input, Settings};
@@ -18,6 +25,7 @@ use crate::input::{Input, Settings};
 /// What the command and the macros use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::generate::{Generated, generate_rust};
     pub use crate::input::{Input, Settings};
     pub use crate::lint::{Linter, is_lintable};
     pub use crate::pdt::read_layouts;

@@ -1,1 +1,97 @@
-//! Macros that generate Rust from PDT definitions.
+//! Macros that generate Rust from PDT definitions, with no build script.
+
+use pexgen_codegen::{Builder, ByteOrder, Severity};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Ident, LitStr, Token};
+
+/// Expands to the code for a `.pex`, a group definition or a configuration.
+///
+/// ```
+/// mod trace {
+///     pexgen_macros::include_pex!("../schemas/pdt/pdt_libsync.xml", byte_order = "little");
+/// }
+///
+/// # fn main() {
+/// let record = trace::Record::from(trace::libsync::PpeMutexLock::default());
+/// assert_eq!(record.encode()[..2], [0x03, 0x01]);
+/// # }
+/// ```
+///
+/// Settings may follow the path:
+///
+/// | setting | meaning |
+/// | --- | --- |
+/// | `sysroot = "dir"` | absolute includes are looked for below this folder |
+/// | `include_dir = "dir"` | includes are looked for here by file name; may be repeated |
+/// | `byte_order = "big"` or `"little"` | for a definition that does not state its own |
+///
+/// Relative paths start at the crate's `Cargo.toml`. The lint's errors fail the build; its
+/// warnings are not shown.
+#[proc_macro]
+pub fn include_pex(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    syn::parse(input)
+        .and_then(expand)
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+struct Call {
+    path: LitStr,
+    builder: Builder,
+}
+
+impl Parse for Call {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let path = input.parse()?;
+        let mut builder = Builder::new();
+        while input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+            let key: Ident = input.parse()?;
+            input.parse::<Token![=]>()?;
+            let value: LitStr = input.parse()?;
+            builder = match (key.to_string().as_str(), value.value().as_str()) {
+                ("sysroot", dir) => builder.sysroot(dir),
+                ("include_dir", dir) => builder.include_dir(dir),
+                ("byte_order", "big") => builder.byte_order(ByteOrder::Big),
+                ("byte_order", "little") => builder.byte_order(ByteOrder::Little),
+                ("byte_order", _) => {
+                    return Err(Error::new(value.span(), "expected \"big\" or \"little\""));
+                }
+                _ => {
+                    let message = "expected `sysroot`, `include_dir` or `byte_order`";
+                    return Err(Error::new(key.span(), message));
+                }
+            };
+        }
+        Ok(Self { path, builder })
+    }
+}
+
+fn expand(Call { path, builder }: Call) -> syn::Result<TokenStream> {
+    let generated = match builder.expand(path.value().as_ref()) {
+        Ok(generated) => generated,
+        Err(pexgen_codegen::Error::Findings(findings)) => {
+            let errors = (findings.iter())
+                .filter(|finding| finding.severity() == Severity::Error)
+                // rustc writes its own "error" first.
+                .map(|finding| finding.to_string().trim_start_matches("error").to_owned())
+                .map(|message| Error::new(path.span(), message).into_compile_error());
+            return Ok(errors.collect());
+        }
+        Err(other) => return Err(Error::new(path.span(), other)),
+    };
+    let code: TokenStream = generated.code.parse()?;
+    // Only `include_bytes!` makes cargo expand the macro again when a file changes.
+    let files = (generated.files.iter()).filter_map(|file| {
+        std::path::absolute(file)
+            .ok()?
+            .into_os_string()
+            .into_string()
+            .ok()
+    });
+    Ok(quote! {
+        #code
+        #(const _: &[u8] = ::core::include_bytes!(#files);)*
+    })
+}

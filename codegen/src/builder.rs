@@ -1,0 +1,203 @@
+//! Generation from a build script.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use pexgen_runtime::ByteOrder;
+
+use crate::generate::{Generated, generate_rust};
+use crate::{Error, Finding, Input, Settings};
+
+/// Generates Rust from definitions, in a build script.
+///
+/// ```no_run
+/// // Writes $OUT_DIR/trace.rs.
+/// pexgen_codegen::Builder::new().file("trace.pex").run();
+/// ```
+///
+/// Relative paths start at the crate's `Cargo.toml`.
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing is generated until `run` is called"]
+pub struct Builder {
+    inputs: Vec<Input>,
+    settings: Settings,
+    byte_order: Option<ByteOrder>,
+    out_dir: Option<PathBuf>,
+}
+
+impl Builder {
+    /// A builder with no definitions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a `.pex`, a group definition or a configuration. Its stem names the output.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Self {
+        self.inputs.push(Input::File(in_package(path.as_ref())));
+        self
+    }
+
+    /// Adds a definition held in memory, as if it were the file `name`.
+    pub fn source(mut self, name: impl AsRef<Path>, text: impl Into<String>) -> Self {
+        self.inputs.push(Input::Text {
+            path: in_package(name.as_ref()),
+            text: text.into(),
+        });
+        self
+    }
+
+    /// Looks for absolute includes below `dir`.
+    pub fn sysroot(mut self, dir: impl AsRef<Path>) -> Self {
+        self.settings.sysroot = Some(in_package(dir.as_ref()));
+        self
+    }
+
+    /// Adds a folder in which includes are looked for by file name.
+    pub fn include_dir(mut self, dir: impl AsRef<Path>) -> Self {
+        self.settings.include_dirs.push(in_package(dir.as_ref()));
+        self
+    }
+
+    /// Sets the generated `BYTE_ORDER`, which is otherwise big. A `.pex` states its own, and one
+    /// that states the other order is an error.
+    pub fn byte_order(mut self, order: ByteOrder) -> Self {
+        self.byte_order = Some(order);
+        self
+    }
+
+    /// Writes to `dir` instead of `$OUT_DIR`.
+    pub fn out_dir(mut self, dir: impl AsRef<Path>) -> Self {
+        self.out_dir = Some(in_package(dir.as_ref()));
+        self
+    }
+
+    /// Generates the code and has cargo show the warnings. On errors, it prints them and ends the
+    /// process, which fails the build.
+    pub fn run(&self) {
+        match self.try_run() {
+            Ok(warnings) => warnings.iter().for_each(warn),
+            Err(error) => {
+                match error {
+                    Error::Findings(_) => eprintln!("{error}"),
+                    _ => eprintln!("error: {error}"),
+                }
+                process::exit(1);
+            }
+        }
+    }
+
+    /// Generates the code, tells cargo which files it came from, and returns the warnings.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Findings`] has the findings of all definitions if any has an error; nothing is
+    /// written then. Other errors are a file that cannot be read or written, two definitions with
+    /// one stem, and settings that cannot be followed.
+    pub fn try_run(&self) -> Result<Vec<Finding>, Error> {
+        let outputs = self.output_paths()?;
+        let (mut findings, mut files, mut codes) = (Vec::new(), Vec::new(), Vec::new());
+        for input in &self.inputs {
+            match self.generate(input) {
+                Ok(generated) => {
+                    findings.extend(generated.warnings);
+                    files.extend(generated.files);
+                    codes.push(generated.code);
+                }
+                Err(Error::Findings(found)) => findings.extend(found),
+                Err(other) => return Err(other),
+            }
+        }
+        watch(files);
+        if codes.len() < outputs.len() {
+            return Err(Error::Findings(findings));
+        }
+        for (path, code) in outputs.iter().zip(codes) {
+            write_if_changed(path, &code).map_err(|cause| Error::io(path, cause))?;
+        }
+        Ok(findings)
+    }
+
+    /// The code for one file under this builder's settings. For pexgen-macros.
+    #[doc(hidden)]
+    pub fn expand(&self, path: &Path) -> Result<Generated, Error> {
+        self.generate(&Input::File(in_package(path)))
+    }
+
+    fn generate(&self, input: &Input) -> Result<Generated, Error> {
+        // A misspelt folder would let a built-in definition stand in for the user's.
+        let mut folders = self
+            .settings
+            .sysroot
+            .iter()
+            .chain(&self.settings.include_dirs);
+        if let Some(folder) = folders.find(|folder| !folder.is_dir()) {
+            return Err(Error::Usage(format!(
+                "{} is not a folder",
+                folder.display()
+            )));
+        }
+        generate_rust(input, &self.settings, self.byte_order)
+    }
+
+    fn output_paths(&self) -> Result<Vec<PathBuf>, Error> {
+        let out_dir = (self.out_dir.clone())
+            .or_else(|| env::var_os("OUT_DIR").map(PathBuf::from))
+            .ok_or_else(|| {
+                Error::Usage("OUT_DIR is not set: outside a build script, call `out_dir`".into())
+            })?;
+        let mut sources = HashMap::new();
+        let mut outputs = Vec::new();
+        for source in self.inputs.iter().map(Input::path) {
+            let mut name = source.file_stem().unwrap_or_default().to_owned();
+            name.push(".rs");
+            // Some file systems ignore case.
+            if let Some(earlier) = sources.insert(name.to_ascii_lowercase(), source) {
+                return Err(Error::Usage(format!(
+                    "{} and {} would both be written to {}; rename one",
+                    earlier.display(),
+                    source.display(),
+                    name.display()
+                )));
+            }
+            outputs.push(out_dir.join(name));
+        }
+        Ok(outputs)
+    }
+}
+
+/// Starts a relative path at the package's folder, and keeps it short for messages. A macro runs
+/// in the workspace's folder, which may be another.
+fn in_package(path: &Path) -> PathBuf {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let working = env::current_dir().unwrap_or_default();
+    package.strip_prefix(working).unwrap_or(&package).join(path)
+}
+
+fn watch(mut files: Vec<PathBuf>) {
+    // With nothing to watch, cargo would run the script after any change in the package.
+    if files.is_empty() {
+        files.extend(Some(in_package("build.rs".as_ref())).filter(|script| script.is_file()));
+    }
+    for file in files {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
+}
+
+fn warn(finding: &Finding) {
+    // Cargo takes one line at a time.
+    for line in finding.to_string().lines() {
+        println!("cargo::warning={line}");
+    }
+}
+
+/// An untouched file makes nothing rebuild. A changed one appears whole or not at all.
+fn write_if_changed(path: &Path, code: &str) -> std::io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == code.as_bytes()) {
+        return Ok(());
+    }
+    fs::create_dir_all(path.with_file_name(""))?;
+    let partial = path.with_extension("rs.partial");
+    fs::write(&partial, code)?;
+    fs::rename(partial, path)
+}

@@ -1,0 +1,124 @@
+//! Users' text as rustdoc that shows the text and does nothing else.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The column at which prose is wrapped, not counting indentation.
+const WIDTH: usize = 88;
+
+/// A doc comment: the user's `description`, if there is one, then a line of our own Markdown.
+pub(crate) fn comment(description: &str, markdown: &str) -> TokenStream {
+    let mut lines = prose(description);
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
+    lines.push(markdown.to_owned());
+    let lines = lines.iter().map(|line| format!(" {line}"));
+    quote!(#(#[doc = #lines])*)
+}
+
+/// A user's name as a Markdown code span.
+pub(crate) fn code(name: &str) -> String {
+    let name = words(name).collect::<Vec<_>>().join(" ");
+    let longest_run = name.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    match (name.is_empty(), longest_run) {
+        (true, _) => "`\"\"`".to_owned(),
+        (false, 0) => format!("`{name}`"),
+        (false, _) => format!("{fence} {name} {fence}"),
+    }
+}
+
+/// Lets a search of the docs find an item by its `original` name, where rustc allows that alias.
+pub(crate) fn alias(original: &str, rust_name: &str) -> Option<TokenStream> {
+    let allowed = !original.is_empty()
+        && original != rust_name
+        && words(original).collect::<Vec<_>>().join(" ") == original
+        && !original.contains(['"', '\'']);
+    allowed.then(|| quote!(#[doc(alias = #original)]))
+}
+
+/// One wrapped paragraph. Without indentation or fences, no part of it can become a doctest.
+fn prose(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words(text).map(escape_inline) {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < WIDTH => {
+                line.push(' ');
+                line.push_str(&word);
+            }
+            _ => lines.push(escape_block_marker(word)),
+        }
+    }
+    lines
+}
+
+/// Splits at white space, and at the controls that rustc refuses in a comment.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let changes_direction = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.split(move |c: char| c.is_whitespace() || c.is_control() || changes_direction(c))
+        .filter(|word| !word.is_empty())
+}
+
+fn escape_inline(word: &str) -> String {
+    let mut escaped = String::new();
+    for (at, c) in word.char_indices() {
+        let (before, after) = (&word[..at], &word[at + c.len_utf8()..]);
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '<' | '&' | '~' | '|' => true,
+            // Within a word, an underscore is no emphasis.
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
+            // rustdoc warns of a bare URL.
+            ':' => after.starts_with("//"),
+            _ => false,
+        };
+        if is_markup {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// Keeps a line's first word from starting a heading, a quotation or a list.
+fn escape_block_marker(mut word: String) -> String {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = word.len() - rest.len();
+    if word.starts_with(['#', '>', '-', '+', '=']) || (digits > 0 && matches!(rest, "." | ")")) {
+        word.insert(digits, '\\');
+    }
+    word
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_stays_text() {
+        for (text, expected) in [
+            ("dacs_init() entry", "dacs_init() entry"),
+            ("```\n    panic!()\n```", r"\`\`\` panic!() \`\`\`"),
+            ("data[0] <b> _x_", r"data\[0\] \<b> \_x\_"),
+            ("# Safety", r"\# Safety"),
+            ("1. first", r"1\. first"),
+            ("a\u{202E}b\rc", "a b c"),
+        ] {
+            assert_eq!(prose(text), [expected]);
+        }
+    }
+
+    #[test]
+    fn a_wrapped_line_starts_no_list() {
+        let long = "x".repeat(WIDTH);
+        assert_eq!(prose(&format!("{long} - y")), [&long, r"\- y"]);
+    }
+
+    #[test]
+    fn a_name_cannot_close_its_code_span() {
+        assert_eq!(code("a``b\nc"), "``` a``b c ```");
+    }
+}

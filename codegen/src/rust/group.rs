@@ -1,0 +1,154 @@
+//! A group's module, with a struct for each record type.
+//!
+//! A user's type may be called `From` or `PpeHeader`, so a module names others' types by path.
+
+use pexgen_runtime::layout::FieldType;
+use pexgen_runtime::{HeaderKind, RecordKind};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::plan::{Member, Module, Struct};
+use crate::{docs, names};
+
+pub(super) fn module(module: &Module<'_>) -> TokenStream {
+    let group = module.group;
+    let facts = format!(
+        "The group {}, with id {:#04X}.",
+        docs::code(&group.name),
+        group.id
+    );
+    let comment = docs::comment(&group.description, &facts);
+    let alias = docs::alias(&group.name, &module.name);
+    let name = names::ident(&module.name);
+    let definitions = module.structs.iter().map(definition);
+    let impls = module.structs.iter().map(impls);
+    // The lints that are allowed judge names and descriptions, which are not ours to choose.
+    quote! {
+        #comment
+        #alias
+        #[allow(
+            unreachable_pub,
+            clippy::doc_markdown,
+            clippy::module_inception,
+            clippy::struct_field_names,
+            clippy::upper_case_acronyms
+        )]
+        #[rustfmt::skip]
+        pub mod #name {
+            use ::pexgen_runtime::{self as rt, glue};
+
+            #(#definitions #impls)*
+        }
+    }
+}
+
+/// Whether the struct can be `Eq`.
+pub(super) fn has_no_floats(ty: &Struct<'_>) -> bool {
+    !(ty.members.iter())
+        .any(|member| matches!(member.field.ty, FieldType::Float | FieldType::Double))
+}
+
+fn definition(ty: &Struct<'_>) -> TokenStream {
+    let layout = ty.layout;
+    let kind = match layout.kind {
+        RecordKind::Event => "event",
+        RecordKind::Interval => "interval",
+    };
+    let facts = format!(
+        "The {} {kind} {}, with id {:#06X}.",
+        layout.header,
+        docs::code(&layout.name),
+        layout.id
+    );
+    let comment = docs::comment(&layout.description, &facts);
+    let alias = docs::alias(&layout.name, &ty.name);
+    let eq = has_no_floats(ty).then(|| quote!(, Eq));
+    let (name, header) = (names::ident(&ty.name), header_type(layout.header));
+    let fields = ty.members.iter().map(field);
+    quote! {
+        #comment
+        #alias
+        #[derive(Clone, Copy, Debug, Default, PartialEq #eq)]
+        pub struct #name {
+            /// Who wrote the record, and when.
+            pub header: #header,
+            #(#fields,)*
+        }
+    }
+}
+
+fn field(Member { name, field }: &Member<'_>) -> TokenStream {
+    let facts = format!("{}, at byte {}.", docs::code(&field.name), field.offset);
+    let comment = docs::comment(&field.description, &facts);
+    let alias = docs::alias(&field.name, name);
+    let name = names::ident(name);
+    let ty = match field.ty {
+        FieldType::Byte => quote!(u8),
+        FieldType::Short => quote!(u16),
+        FieldType::Int => quote!(u32),
+        FieldType::Long => quote!(u64),
+        FieldType::Float => quote!(f32),
+        FieldType::Double => quote!(f64),
+        FieldType::String(size) | FieldType::Raw(size) => {
+            let size = Literal::usize_unsuffixed(size);
+            quote!(rt::FixedString<#size>)
+        }
+    };
+    quote!(#comment #alias pub #name: #ty)
+}
+
+fn impls(ty: &Struct<'_>) -> TokenStream {
+    let (name, variant) = (names::ident(&ty.name), names::ident(&ty.variant));
+    let (id, original) = (ty.id(), names::literal(&ty.layout.name));
+    let header = header_type(ty.layout.header);
+    let kind = match ty.layout.kind {
+        RecordKind::Event => quote!(Event),
+        RecordKind::Interval => quote!(Interval),
+    };
+    let (fields, offsets): (Vec<_>, Vec<_>) = (ty.members.iter())
+        .map(|member| {
+            (
+                names::ident(&member.name),
+                Literal::usize_unsuffixed(member.field.offset),
+            )
+        })
+        .unzip();
+    quote! {
+        impl rt::RecordType for #name {
+            type Record = super::Record;
+            type Header = #header;
+            const ID: u16 = #id;
+            const NAME: &'static str = #original;
+            const KIND: rt::RecordKind = rt::RecordKind::#kind;
+
+            #[inline]
+            fn read<O: glue::Order>(bytes: &glue::Bytes) -> Self {
+                Self {
+                    header: O::get(bytes, 0),
+                    #(#fields: O::get(bytes, #offsets),)*
+                }
+            }
+
+            #[inline]
+            fn write<O: glue::Order>(&self, bytes: &mut glue::Bytes) {
+                O::put(bytes, 0, Self::ID);
+                O::put(bytes, 0, self.header);
+                #(O::put(bytes, #offsets, self.#fields);)*
+            }
+        }
+
+        impl ::core::convert::From<#name> for super::Record {
+            #[inline]
+            fn from(record: #name) -> Self {
+                Self::#variant(record)
+            }
+        }
+    }
+}
+
+fn header_type(kind: HeaderKind) -> TokenStream {
+    match kind {
+        HeaderKind::Ppe => quote!(rt::PpeHeader),
+        HeaderKind::Spe => quote!(rt::SpeHeader),
+    }
+}

@@ -1,0 +1,47 @@
+//! The Rust emitter for PDT records.
+
+mod group;
+mod plan;
+mod record;
+
+use pexgen_runtime::ByteOrder;
+use pexgen_runtime::layout::Layouts;
+use quote::quote;
+
+use crate::print;
+
+/// The version of the runtime's glue that the emitted code needs.
+const GLUE_VERSION: u32 = 1;
+
+/// The code for a run that passed the lint. `pex_body` is what its `.pex` holds within `metadata`.
+pub(crate) fn emit(source_name: &str, layouts: &Layouts, pex_body: &str) -> String {
+    let modules = plan::modules(layouts);
+    let groups = modules.iter().map(group::module);
+    let record = record::items(&modules);
+    let glue_version = proc_macro2::Literal::u32_unsuffixed(GLUE_VERSION);
+    let byte_order = match layouts.byte_order {
+        ByteOrder::Big => quote!(Big),
+        ByteOrder::Little => quote!(Little),
+    };
+    let items = quote! {
+        /// The byte order of [`Record::decode`] and [`Record::encode`].
+        #[allow(unreachable_pub)]
+        pub const BYTE_ORDER: ::pexgen_runtime::ByteOrder = ::pexgen_runtime::ByteOrder::#byte_order;
+
+        #record
+
+        #(#groups)*
+
+        #[rustfmt::skip]
+        const _: () = assert!(
+            ::pexgen_runtime::glue::VERSION >= #glue_version,
+            "this code needs a newer pexgen-runtime"
+        );
+    };
+    format!(
+        "{}\n/// The definitions, as a tracer writes them to its `.pex`.\n\
+         const PEX_BODY: &str = {};\n",
+        print::file(source_name, items),
+        print::raw_string(pex_body),
+    )
+}

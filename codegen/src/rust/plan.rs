@@ -1,0 +1,108 @@
+//! Which Rust items a run becomes, and what each is called.
+
+use pexgen_runtime::HeaderKind;
+use pexgen_runtime::layout::{Field, Group, Layout, Layouts};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use crate::names::{self, Scope};
+
+/// A group that has record types.
+pub(super) struct Module<'a> {
+    pub(super) name: String,
+    pub(super) group: &'a Group,
+    pub(super) structs: Vec<Struct<'a>>,
+}
+
+/// A record type.
+pub(super) struct Struct<'a> {
+    pub(super) name: String,
+    pub(super) module: String,
+    /// Its variant of `Record`.
+    pub(super) variant: String,
+    pub(super) layout: &'a Layout,
+    pub(super) members: Vec<Member<'a>>,
+}
+
+/// A field that is neither padding nor part of the runtime's header struct.
+pub(super) struct Member<'a> {
+    pub(super) name: String,
+    pub(super) field: &'a Field,
+}
+
+impl Struct<'_> {
+    /// The struct's path from the top of the file.
+    pub(super) fn path(&self) -> TokenStream {
+        let (module, name) = (names::ident(&self.module), names::ident(&self.name));
+        quote!(#module::#name)
+    }
+
+    /// The id, written as definitions write it.
+    pub(super) fn id(&self) -> Literal {
+        let id = format!("{:#06X}", self.layout.id);
+        id.parse().expect("a number is a literal")
+    }
+}
+
+/// Names are claimed in definition order, so that what is appended renames nothing before it.
+pub(super) fn modules(layouts: &Layouts) -> Vec<Module<'_>> {
+    let (mut module_names, mut variants) = (Scope::default(), Scope::default());
+    let mut modules = Vec::new();
+    for (index, group) in layouts.groups().iter().enumerate() {
+        let name = names::snake(&group.name, "group");
+        let name = module_names.claim(&name, &[format!("{name}_{:#04x}", group.id)], "_");
+        let mut struct_names = Scope::default();
+        let structs: Vec<_> = (layouts.types().iter())
+            .filter(|layout| layout.group == index)
+            .map(|layout| plan_struct(layout, &name, &mut struct_names, &mut variants))
+            .collect();
+        if !structs.is_empty() {
+            modules.push(Module {
+                name,
+                group,
+                structs,
+            });
+        }
+    }
+    modules
+}
+
+fn plan_struct<'a>(
+    layout: &'a Layout,
+    module: &str,
+    struct_names: &mut Scope,
+    variants: &mut Scope,
+) -> Struct<'a> {
+    let with_id = |name: &str| format!("{name}{:#06X}", layout.id);
+    let name = names::upper_camel(&layout.name, "event");
+    let with_processor = match layout.header {
+        HeaderKind::Ppe => format!("Ppe{name}"),
+        HeaderKind::Spe => format!("Spe{name}"),
+    };
+    let name = struct_names.claim(&name, &[with_processor, with_id(&name)], "");
+    // Variants of two groups can clash too: `A` with `B_C`, and `A_B` with `C`.
+    let variant = names::upper_camel(module, "group") + &name;
+    Struct {
+        variant: variants.claim(&variant, &[with_id(&variant)], ""),
+        name,
+        module: module.to_owned(),
+        layout,
+        members: members(layout),
+    }
+}
+
+fn members(layout: &Layout) -> Vec<Member<'_>> {
+    // The header structs leave these slots out, but a definition may put them to use.
+    let reserved_slots = (layout.fields.iter().zip(layout.header.fields()))
+        .filter(|(_, (standard_name, _))| standard_name.starts_with("Reserved"))
+        .map(|(field, _)| field);
+    let mut scope = Scope::default();
+    scope.claim("header", &[], "_");
+    (layout.payload().chain(reserved_slots))
+        .filter(|field| !field.padding)
+        .map(|field| Member {
+            name: scope.claim(&names::snake(&field.name, "field"), &[], "_"),
+            field,
+        })
+        .collect()
+}
