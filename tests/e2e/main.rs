@@ -2,7 +2,9 @@
 
 mod command;
 mod decode;
+mod generate;
 mod lint_files;
 mod lint_rules;
 mod lint_specimens;
+mod schemas;
 mod support;

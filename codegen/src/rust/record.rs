@@ -141,7 +141,7 @@ fn any_record(types: &[&Struct<'_>]) -> TokenStream {
         core_arm(types, &core_events::TRACE_END, &[]),
     ];
     quote! {
-        #[allow(clippy::match_same_arms, clippy::too_many_lines)]
+        #[allow(clippy::match_same_arms, clippy::semicolon_if_nothing_returned, clippy::too_many_lines)]
         #[rustfmt::skip]
         impl ::pexgen_runtime::AnyRecord for Record {
             const BYTE_ORDER: ::pexgen_runtime::ByteOrder = BYTE_ORDER;
@@ -185,11 +185,12 @@ fn core_arm(types: &[&Struct<'_>], event: &CoreEvent, values: &[(&str, FieldType
     let ty = (types.iter().find(|ty| ty.layout.name == event.name))
         .expect("the lint requires the core events");
     let (mut bindings, mut fields) = (Vec::new(), Vec::new());
-    for &(name, value_type) in values {
-        let member = (ty.members.iter())
-            .find(|member| member.field.name == name && member.field.ty == value_type);
-        if let Some(member) = member {
-            let (field, value) = (names::ident(&member.name), names::ident(name));
+    let mut unplaced = values.to_vec();
+    for member in &ty.members {
+        let wanted = (member.field.name.as_str(), member.field.ty);
+        if let Some(index) = unplaced.iter().position(|&offered| offered == wanted) {
+            let value = names::ident(unplaced.remove(index).0);
+            let field = names::ident(&member.name);
             fields.push(if field == value {
                 quote!(#field)
             } else {
@@ -198,7 +199,7 @@ fn core_arm(types: &[&Struct<'_>], event: &CoreEvent, values: &[(&str, FieldType
             bindings.push(quote!(#value));
         }
     }
-    if bindings.len() < values.len() {
+    if !unplaced.is_empty() {
         bindings.push(quote!(..));
     }
     let bindings = (!values.is_empty()).then(|| quote!({ #(#bindings),* }));

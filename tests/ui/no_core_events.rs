@@ -1,0 +1,3 @@
+pexgen_macros::include_pex!("no_core_events.xml");
+
+fn main() {}

@@ -1,0 +1,3 @@
+pexgen_macros::include_pex!("short_record.xml");
+
+fn main() {}
