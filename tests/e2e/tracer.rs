@@ -1,0 +1,237 @@
+//! The tracer, with the example's record types, read back through the typed reader.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io, mem, thread};
+
+use pexgen_runtime::{ByteOrder, DecodeError, ReadErrorKind, Reader, TraceSet};
+use tempfile::TempDir;
+use word_count::Tracer;
+use word_count::trace::Record;
+use word_count::trace::words::{Merge, TopWord};
+
+fn scratch() -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let prefix = folder.path().join("out/run");
+    (folder, prefix)
+}
+
+fn records(prefix: &Path) -> Vec<Record> {
+    let reader = TraceSet::open(prefix).unwrap().reader();
+    reader.records().collect::<Result<_, _>>().unwrap()
+}
+
+/// The names, without the heartbeats that a slow machine may add.
+fn names(prefix: &Path) -> Vec<&'static str> {
+    records(prefix)
+        .iter()
+        .map(Record::name)
+        .filter(|&name| name != "HEART_BEAT")
+        .collect()
+}
+
+fn top_word(count: u32) -> TopWord {
+    TopWord {
+        count,
+        ..Default::default()
+    }
+}
+
+#[test]
+fn racing_threads_leave_one_sequence_in_time_order() {
+    let (_folder, prefix) = scratch();
+    let tracer = Tracer::with_file_size(&prefix, 700 * 128).unwrap();
+    thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                for chunk in 0..1000 {
+                    let _span = tracer.interval(Merge {
+                        chunk,
+                        ..Default::default()
+                    });
+                    tracer.event(top_word(chunk)).unwrap();
+                }
+            });
+        }
+    });
+    tracer.finish().unwrap();
+
+    assert_eq!(names(&prefix).len(), 8002);
+    assert_eq!(TraceSet::open(&prefix).unwrap().trace_files().len(), 12);
+    let headers: Vec<_> = records(&prefix).iter().map(Record::header).collect();
+    assert!(
+        headers
+            .iter()
+            .zip(0..)
+            .all(|(header, count)| header.event_count() == count)
+    );
+    assert!(headers.is_sorted_by_key(|header| header.end_time()));
+    assert_eq!(
+        headers
+            .iter()
+            .map(|header| header.thread())
+            .collect::<HashSet<_>>()
+            .len(),
+        5
+    );
+}
+
+#[test]
+fn an_interval_has_its_last_values_and_its_length_and_heartbeats_follow() {
+    let (_folder, prefix) = scratch();
+    let tracer = Tracer::create(&prefix).unwrap();
+    let mut span = tracer.interval(Merge::default());
+    thread::sleep(Duration::from_secs(1));
+    span.new_words = 7;
+    span.end().unwrap();
+    drop(tracer);
+
+    let [
+        Record::GeneralTraceStart(start),
+        Record::GeneralHeartBeat(_),
+        Record::WordsMerge(merge),
+        Record::GeneralHeartBeat(beat),
+        Record::GeneralTraceEnd(_),
+    ] = records(&prefix)[..]
+    else {
+        panic!("{:?}", records(&prefix));
+    };
+    assert_eq!(
+        (start.pid, start.frequency),
+        (std::process::id(), 1_000_000_000)
+    );
+    assert_eq!(merge.new_words, 7);
+    assert!(merge.header.end_time - merge.header.start_time >= 1_000_000_000);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    assert!(now.abs_diff(beat.time_of_day_sec) < 600);
+}
+
+#[test]
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+fn a_record_names_its_function_and_thread() {
+    #[inline(never)]
+    fn point(tracer: &Tracer) {
+        tracer.event(top_word(1)).unwrap();
+    }
+    #[inline(never)]
+    fn stretch(tracer: &Tracer) {
+        let _span = tracer.interval(Merge::default());
+    }
+
+    let (_folder, prefix) = scratch();
+    let tracer = Tracer::create(&prefix).unwrap();
+    let functions: [fn(&Tracer); 2] = [point, stretch];
+    functions.iter().for_each(|function| function(&tracer));
+    tracer.finish().unwrap();
+
+    let thread = fs::read_link("/proc/thread-self").unwrap();
+    let ours = records(&prefix)
+        .into_iter()
+        .filter(|record| record.id() & 0xFF != 0);
+    let headers: Vec<_> = ours.map(|record| record.header()).collect();
+    assert_eq!(headers.len(), 2);
+    for (function, header) in functions.into_iter().zip(headers) {
+        let depth = (header.program_counter() as usize).wrapping_sub(function as usize);
+        assert!(depth < 256, "{depth} bytes into the function");
+        assert!(thread.ends_with(header.thread().to_string()));
+    }
+    let maps = fs::read_to_string(prefix.with_extension("maps")).unwrap();
+    assert!(maps.contains(std::env::current_exe().unwrap().to_str().unwrap()));
+}
+
+#[test]
+fn a_run_that_never_ends_still_opens() {
+    let (_folder, prefix) = scratch();
+    mem::forget(Tracer::create(&prefix).unwrap());
+    assert_eq!(names(&prefix), ["TRACE_START"]);
+
+    let tracer = Tracer::with_file_size(&prefix, 4 * 128).unwrap();
+    (0..7).for_each(|count| tracer.event(top_word(count)).unwrap());
+    mem::forget(tracer);
+    assert!(records(&prefix).len() >= 8);
+    let pex = fs::read_to_string(prefix.with_extension("pex")).unwrap();
+    assert!(pex.contains(r#"clockFrequency="1000000000" numberOfTraceFiles="3""#));
+}
+
+#[test]
+fn a_shorter_run_leaves_nothing_of_the_one_before() {
+    let (_folder, prefix) = scratch();
+    let other = prefix.with_extension("1");
+    for prefix in [&prefix, &other] {
+        Tracer::with_file_size(prefix, 128)
+            .unwrap()
+            .finish()
+            .unwrap();
+    }
+    Tracer::create(&prefix).unwrap().finish().unwrap();
+    assert_eq!(names(&prefix), ["TRACE_START", "TRACE_END"]);
+    assert_eq!(names(&other), ["TRACE_START", "TRACE_END"]);
+}
+
+#[test]
+fn a_definition_is_not_overwritten() {
+    let folder = TempDir::new().unwrap();
+    let pex = folder.path().join("mine.pex");
+    fs::write(&pex, "<metadata/>").unwrap();
+    let error = Tracer::create(folder.path().join("mine")).unwrap_err();
+    assert_eq!(error.kind(), io::ErrorKind::AlreadyExists);
+    assert_eq!(fs::read_to_string(pex).unwrap(), "<metadata/>");
+}
+
+#[test]
+fn a_write_that_fails_in_a_drop_surfaces_in_every_later_call() {
+    let (_folder, prefix) = scratch();
+    let tracer = Tracer::with_file_size(&prefix, 2 * 128).unwrap();
+    let obstacle = prefix.with_extension("2.trace");
+    fs::create_dir(&obstacle).unwrap();
+    drop(tracer.interval(Merge::default()));
+    fs::remove_dir(&obstacle).unwrap();
+
+    for result in [tracer.event(top_word(1)), tracer.flush(), tracer.finish()] {
+        let message = result.unwrap_err().to_string();
+        assert!(
+            message.starts_with("cannot write") && message.contains("run.2.trace"),
+            "{message}"
+        );
+    }
+    assert_eq!(names(&prefix), ["TRACE_START"]);
+}
+
+#[test]
+fn typed_records_follow_the_byte_order_of_the_set_and_outlast_an_unknown_id() {
+    let folder = TempDir::new().unwrap();
+    let record = Record::from(top_word(0x0102_0304));
+    let bytes = record.encode_as(ByteOrder::Little);
+    let trace = [bytes, [0xEE; 128], [0; 128], bytes].concat();
+    fs::write(
+        folder.path().join("run.pex"),
+        "<metadata isTraceBigEndian='false'/>",
+    )
+    .unwrap();
+    fs::write(folder.path().join("run.1.trace"), &trace).unwrap();
+
+    let of_set = TraceSet::open(folder.path().join("run"))
+        .unwrap()
+        .reader()
+        .records::<Record>()
+        .collect();
+    let of_stream = Reader::new(&trace[..])
+        .byte_order(ByteOrder::Little)
+        .records()
+        .collect();
+    for results in [of_set, of_stream] as [Vec<_>; 2] {
+        let [Ok(first), Err(fault), Ok(last)] = &results[..] else {
+            panic!("{results:?}")
+        };
+        assert_eq!((first, last), (&record, &record));
+        assert!(matches!(
+            fault.kind(),
+            ReadErrorKind::Decode(DecodeError::UnknownId(0xEEEE))
+        ));
+        assert_eq!((fault.slot_number(), fault.offset()), (1, 128));
+    }
+}
