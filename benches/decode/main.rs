@@ -1,0 +1,94 @@
+//! `pexgen decode` to text against babeltrace2, and its peak memory. Needs babeltrace2 and GNU time.
+
+mod ctf;
+#[path = "../standard/mod.rs"]
+mod standard;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use pexgen_codegen::internal::{Input, Settings, read_layouts};
+
+use crate::support::{Target, judge, race, show_each, time};
+
+const PEXGEN: &str = env!("CARGO_BIN_EXE_pexgen");
+const RECORDS: usize = 500_000;
+const ROUNDS: usize = 5;
+/// How many times the trace file is repeated in the large set.
+const LARGE_FILES: usize = 32;
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = standard::write_run(folder.path(), &standard::mixed_records(RECORDS));
+    let pex = folder.path().join("run.pex");
+
+    let ctf = folder.path().join("ctf");
+    let layouts = read_layouts(&Input::File(pex.clone()), &Settings::default()).unwrap();
+    fs::create_dir(&ctf).unwrap();
+    fs::write(ctf.join("metadata"), ctf::metadata(&layouts)).unwrap();
+    fs::hard_link(&trace, ctf.join("stream")).unwrap();
+
+    let (mut ours, mut peer) = (Command::new(PEXGEN), Command::new("babeltrace2"));
+    ours.arg("decode").arg(&pex);
+    peer.arg(&ctf);
+    assert_eq!([lines(&mut ours), lines(&mut peer)], [RECORDS; 2]);
+
+    println!("Decoding to text, 77 types mixed");
+    let [ours, peer] = race(
+        ROUNDS,
+        [&mut || quietly(&mut ours), &mut || quietly(&mut peer)],
+    );
+    show_each("pexgen decode", ours, RECORDS, "record");
+    show_each("babeltrace2", peer, RECORDS, "record");
+    judge(
+        "speed, in times babeltrace2's",
+        peer.div_duration_f64(ours),
+        Target::AtLeast(10.0),
+    );
+
+    show_peak_memory(&pex, 1);
+    for number in 2..=LARGE_FILES {
+        fs::hard_link(&trace, folder.path().join(format!("run.{number}.trace"))).unwrap();
+    }
+    show_peak_memory(&pex, LARGE_FILES);
+}
+
+fn lines(command: &mut Command) -> usize {
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    output.stdout.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+fn quietly(command: &mut Command) -> Duration {
+    time(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
+}
+
+fn show_peak_memory(pex: &Path, files: usize) {
+    let mut command = Command::new("time");
+    command
+        .args(["--format=%M", PEXGEN, "decode"])
+        .arg(pex)
+        .stdout(Stdio::null());
+    let output = command.output().expect("GNU time is installed");
+    assert!(output.status.success());
+    let kibibytes: f64 = String::from_utf8(output.stderr)
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    let what = format!(
+        "peak MiB on a trace of {} MB",
+        files * RECORDS * 128 / 1_000_000
+    );
+    judge(&what, kibibytes / 1024.0, Target::AtMost(64.0));
+}

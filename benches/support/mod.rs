@@ -1,0 +1,71 @@
+//! Times pexgen against a peer in the same run, and prints the ratio beside its target.
+
+// Each benchmark compiles this module and uses a part of it.
+#![allow(dead_code)]
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+/// What a figure should be.
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+impl Target {
+    fn is_met_by(self, figure: f64) -> bool {
+        match self {
+            Self::AtLeast(bound) => figure >= bound,
+            Self::AtMost(bound) => figure <= bound,
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtLeast(bound) => write!(f, "at least {bound}"),
+            Self::AtMost(bound) => write!(f, "at most {bound}"),
+        }
+    }
+}
+
+/// How long `work` takes.
+pub(crate) fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+/// Each contestant's best time, which it measures itself so that it can leave out its setup.
+///
+/// They take turns, so that a busy spell on the machine hits all alike.
+pub(crate) fn race<const N: usize>(
+    rounds: usize,
+    mut contestants: [&mut dyn FnMut() -> Duration; N],
+) -> [Duration; N] {
+    let mut best = [Duration::MAX; N];
+    for _ in 0..rounds {
+        for (best, contestant) in best.iter_mut().zip(&mut contestants) {
+            *best = contestant().min(*best);
+        }
+    }
+    best
+}
+
+/// Prints the time for each of `count` items.
+pub(crate) fn show_each(who: &str, total: Duration, count: usize, item: &str) {
+    let nanoseconds = total.as_secs_f64() * 1e9 / count as f64;
+    println!("  {who:<44}{nanoseconds:>10.2} ns/{item}");
+}
+
+/// Prints a figure, its target, and whether that is met.
+pub(crate) fn judge(what: &str, figure: f64, target: Target) {
+    let verdict = if target.is_met_by(figure) {
+        "met"
+    } else {
+        "MISSED"
+    };
+    println!("  {what:<44}{figure:>10.2} (target: {target}, {verdict})");
+}
