@@ -249,3 +249,37 @@ fn an_unknown_name_is_an_error() {
     );
     assert!(Selection::all(&layouts).groups(&["OPEN"]).is_err());
 }
+
+#[test]
+fn integers_at_the_end_of_a_record_are_read_in_either_order() {
+    let mut only = layout(0, "T", &[]);
+    only.fields = [(Long, 120), (Int, 121), (Short, 125), (Byte, 127)]
+        .map(|(ty, offset)| {
+            let mut field = Field::new(format!("at{offset}"), offset, ty);
+            field.format = Some("%x".into());
+            field
+        })
+        .into();
+    let mut layouts = layouts(vec![only]);
+    let trace = [
+        &[0; 120][..],
+        &[0x11, 0x22, 0x33, 0x44, 0x55, 0x66, 0x77, 0x88],
+    ]
+    .concat();
+    for (order, expected) in [
+        (
+            ByteOrder::Big,
+            "0 T at120=1122334455667788 at121=22334455 at125=6677 at127=88\n",
+        ),
+        (
+            ByteOrder::Little,
+            "0 T at120=8877665544332211 at121=55443322 at125=7766 at127=88\n",
+        ),
+    ] {
+        layouts.byte_order = order;
+        assert_eq!(
+            decoded(&Selection::all(&layouts), Format::Text, &trace),
+            expected
+        );
+    }
+}

@@ -2,8 +2,8 @@
 
 mod command;
 mod decode;
-mod generate;
 mod example;
+mod generate;
 mod lint_files;
 mod lint_rules;
 mod lint_specimens;

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use pexgen_runtime::layout::{Field, FieldType, Value};
+use pexgen_runtime::layout::{Field, Value};
 use pexgen_runtime::{ByteOrder, RECORD_SIZE, Slot};
 
 /// How a value is spelt.
@@ -39,6 +39,7 @@ pub(super) struct Template<'a> {
 struct Hole<'a> {
     before: Literal,
     field: &'a Field,
+    size: usize,
     style: Style,
 }
 
@@ -69,6 +70,7 @@ impl<'a> Builder<'a> {
         self.holes.push(Hole {
             before,
             field,
+            size: field.ty.size(),
             style,
         });
         self
@@ -99,21 +101,40 @@ impl Template<'_> {
 impl Hole<'_> {
     #[inline]
     fn fill(&self, bytes: &[u8; RECORD_SIZE], order: ByteOrder, line: &mut Vec<u8>) {
-        match (&self.style, self.field.read(bytes, order)) {
-            (Style::Integer(notation), Value::Integer(value)) => match notation {
-                Notation::Hex => push_hex(line, value),
-                Notation::Unsigned => push_decimal(line, value),
-                Notation::Signed => push_decimal(line, sign_extend(value, self.field.ty)),
-            },
-            (Style::Integer(_), _) => unreachable!("only integer fields get an integer style"),
-            (Style::Other(spell), value) => line.extend_from_slice(spell(value).as_bytes()),
+        match &self.style {
+            Style::Integer(notation) => {
+                let value = self.integer(bytes, order);
+                match notation {
+                    Notation::Hex => push_hex(line, value),
+                    Notation::Unsigned => push_decimal(line, value),
+                    Notation::Signed => push_decimal(line, sign_extend(value, self.size)),
+                }
+            }
+            Style::Other(spell) => {
+                line.extend_from_slice(spell(self.field.read(bytes, order)).as_bytes())
+            }
+        }
+    }
+
+    /// Cuts the field out of 8 bytes around it. `Field::read` would branch on the width, which
+    /// the processor cannot predict when types are mixed.
+    #[inline]
+    fn integer(&self, bytes: &[u8; RECORD_SIZE], order: ByteOrder) -> u64 {
+        let start = self.field.offset.min(RECORD_SIZE - 8);
+        let window = *bytes[start..].first_chunk().expect("8 bytes are left");
+        let (bits_before, unused_bits) = (8 * (self.field.offset - start), 64 - 8 * self.size);
+        match order {
+            ByteOrder::Big => u64::from_be_bytes(window) << bits_before >> unused_bits,
+            ByteOrder::Little => {
+                u64::from_le_bytes(window) >> bits_before << unused_bits >> unused_bits
+            }
         }
     }
 }
 
 /// An integer field's value, with its top bit taken as the sign.
-pub(super) fn sign_extend(value: u64, ty: FieldType) -> i64 {
-    let unused_bits = 64 - 8 * ty.size();
+pub(super) fn sign_extend(value: u64, size: usize) -> i64 {
+    let unused_bits = 64 - 8 * size;
     (value << unused_bits).cast_signed() >> unused_bits
 }
 

@@ -68,7 +68,9 @@ fn style(format: Printf, field: &Field) -> Style {
 fn converted(format: &Printf, ty: FieldType, value: Value<'_>) -> Option<String> {
     match (value, format.conversion) {
         (Value::Integer(value), 'c') => format.pad(&shown(&[value as u8])),
-        (Value::Integer(value), 'd' | 'i') => format.apply(Arg::SInt(sign_extend(value, ty), 64)),
+        (Value::Integer(value), 'd' | 'i') => {
+            format.apply(Arg::SInt(sign_extend(value, ty.size()), 64))
+        }
         (Value::Integer(value), _) => format.apply(Arg::UInt(value)),
         (Value::Float(value), 'x' | 'X') => format.apply(Arg::UInt(value.to_bits().into())),
         (Value::Double(value), 'x' | 'X') => format.apply(Arg::UInt(value.to_bits())),

@@ -15,6 +15,33 @@ pub mod trace {
 }
 
 /// Writes traces of this program's record types.
+///
+/// ```no_run
+/// # use word_count::{Tracer, trace::words};
+/// # let tracer = Tracer::create("run").unwrap();
+/// tracer.event(words::TopWord::default()).unwrap();
+/// tracer.interval(words::Merge::default()).end().unwrap();
+/// ```
+///
+/// An interval is no event, an event is no interval, and an SPE's types are not for this program:
+///
+/// ```compile_fail,E0080
+/// # use word_count::{Tracer, trace::words};
+/// # let tracer = Tracer::create("run").unwrap();
+/// tracer.event(words::Merge::default()).unwrap();
+/// ```
+///
+/// ```compile_fail,E0080
+/// # use word_count::{Tracer, trace::words};
+/// # let tracer = Tracer::create("run").unwrap();
+/// tracer.interval(words::TopWord::default()).end().unwrap();
+/// ```
+///
+/// ```compile_fail,E0271
+/// # use word_count::{Tracer, trace::general};
+/// # let tracer = Tracer::create("run").unwrap();
+/// tracer.event(general::SpeTraceStart::default()).unwrap();
+/// ```
 pub type Tracer = pexgen_runtime::Tracer<trace::Record>;
 
 type Counts<'a> = HashMap<&'a str, u32>;

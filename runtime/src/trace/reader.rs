@@ -246,8 +246,7 @@ impl<'a> Slot<'a> {
     /// If no record type has its id.
     #[inline]
     pub fn decode<R: AnyRecord>(&self) -> Result<R, ReadError> {
-        R::decode_as(self.bytes, self.place.byte_order.unwrap_or(R::BYTE_ORDER))
-            .map_err(|error| self.error(error))
+        R::decode_as(self.bytes, self.order::<R>()).map_err(|error| self.error(error))
     }
 
     /// Where the record's type stands in [`Layouts::types`]. The byte order is that of `layouts`.
@@ -261,6 +260,11 @@ impl<'a> Slot<'a> {
         layouts
             .index_of(id)
             .ok_or_else(|| self.error(DecodeError::UnknownId(id)))
+    }
+
+    #[inline]
+    fn order<R: AnyRecord>(&self) -> ByteOrder {
+        self.place.byte_order.unwrap_or(R::BYTE_ORDER)
     }
 
     #[inline]
@@ -282,7 +286,14 @@ impl<R: AnyRecord, S: Read> Iterator for Records<R, S> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.reader.next_slot()?.and_then(|slot| slot.decode()))
+        // Each combinator here would copy the record once more.
+        match self.reader.next_slot()? {
+            Ok(slot) => match R::decode_as(slot.bytes, slot.order::<R>()) {
+                Ok(record) => Some(Ok(record)),
+                Err(error) => Some(Err(slot.error(error))),
+            },
+            Err(error) => Some(Err(error)),
+        }
     }
 }
 
