@@ -17,8 +17,6 @@ pub struct Layouts {
     pub byte_order: ByteOrder,
     /// Ticks per second, if the `.pex` states them.
     pub clock_frequency: Option<u64>,
-    /// How many trace files the run wrote, if the `.pex` states it.
-    pub trace_files: Option<u32>,
     groups: Vec<Group>,
     types: Vec<Layout>,
     /// For each id up to the largest, an index into `types`, or one past its end.
@@ -42,7 +40,6 @@ impl Layouts {
         Self {
             byte_order,
             clock_frequency: None,
-            trace_files: None,
             groups,
             types,
             index_by_id,

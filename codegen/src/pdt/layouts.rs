@@ -23,7 +23,6 @@ pub(super) fn layouts(definition: &Definition) -> Layouts {
         types.collect(),
     );
     layouts.clock_frequency = metadata.clock_frequency;
-    layouts.trace_files = metadata.trace_files;
     layouts
 }
 

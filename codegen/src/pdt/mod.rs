@@ -38,7 +38,11 @@ pub(crate) struct Run {
 
 /// Reads a `.pex`, a configuration, or a group together with GENERAL, for generating code.
 pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Error> {
-    let (definition, findings, files) = load_run(input, settings)?;
+    let LoadedRun {
+        definition,
+        findings,
+        files,
+    } = load_run(input, settings)?;
     let run = definition
         .filter(|_| !findings.iter().any(Finding::is_error))
         .map(|definition| Run {
@@ -55,7 +59,11 @@ pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Er
 
 /// The layouts by which a trace is decoded. Only findings that leave one in doubt are an error.
 pub fn read_layouts(input: &Input, settings: &Settings) -> Result<Layouts, Error> {
-    let (definition, mut findings, _) = load_run(input, settings)?;
+    let LoadedRun {
+        definition,
+        mut findings,
+        ..
+    } = load_run(input, settings)?;
     findings.retain(|finding| finding.doubts_layout);
     match definition {
         Some(definition) if findings.is_empty() => Ok(layouts::layouts(&definition)),
@@ -63,10 +71,13 @@ pub fn read_layouts(input: &Input, settings: &Settings) -> Result<Layouts, Error
     }
 }
 
-fn load_run(
-    input: &Input,
-    settings: &Settings,
-) -> Result<(Option<model::Definition>, Vec<Finding>, Vec<PathBuf>), Error> {
+struct LoadedRun {
+    definition: Option<model::Definition>,
+    findings: Vec<Finding>,
+    files: Vec<PathBuf>,
+}
+
+fn load_run(input: &Input, settings: &Settings) -> Result<LoadedRun, Error> {
     let mut loader = Loader::new(settings);
     let mut definition = loader.load(input)?;
     if let Some(definition) = &mut definition {
@@ -79,9 +90,9 @@ fn load_run(
         loader.complete_run(definition);
         rules::check(definition, &mut loader.findings);
     }
-    Ok((
+    Ok(LoadedRun {
         definition,
-        finding::tidy(loader.findings),
-        loader.files_read,
-    ))
+        findings: finding::tidy(loader.findings),
+        files: loader.files_read,
+    })
 }
