@@ -61,7 +61,8 @@ impl Args {
             remark(format!("error: {fault}"));
             outcome = Outcome::Errors;
         };
-        self.output.write(|out| {
+        let inputs: Vec<_> = set.trace_files().chain([set.pex().into()]).collect();
+        self.output.write(&inputs, |out| {
             Ok(decode::write(
                 set.reader(),
                 &selection,

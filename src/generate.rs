@@ -45,12 +45,10 @@ impl Args {
         let generated = generate_rust(&Input::File(self.file), &settings, byte_order)?;
         // Warnings that cannot be shown are no reason to withhold the code.
         let _ = findings::text::write(&mut anstream::stderr(), &generated.warnings, true);
-        if let Some(path) = self.output.path() {
-            existing::ensure_not_among(path, &generated.files)?;
-        }
         if !self.check {
-            self.output
-                .write(|out| Ok(out.write_all(generated.code.as_bytes())?))?;
+            self.output.write(&generated.files, |out| {
+                Ok(out.write_all(generated.code.as_bytes())?)
+            })?;
             return Ok(Outcome::Clean);
         }
         let path = self

@@ -29,8 +29,9 @@ impl Args {
         for file in &files {
             linter.lint(&Input::File(file.clone()))?;
         }
+        let inputs = linter.files_read().to_vec();
         let found = linter.finish();
-        let outcome = self.report.write(&found)?;
+        let outcome = self.report.write(&inputs, &found)?;
         findings::summarize(&found, files.len());
         Ok(outcome)
     }

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 const BUFFER_BYTES: usize = 64 * 1024;
@@ -29,8 +29,26 @@ impl Output {
         self.path().is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never
     }
 
-    /// Gives `produce` a buffered writer. A file is replaced only if `produce` succeeds.
-    pub(crate) fn write<T>(&self, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    /// Gives `produce` a buffered writer. A file is replaced only if `produce` succeeds, and never
+    /// if it is one of the command's `inputs`.
+    pub(crate) fn write<T>(
+        &self,
+        inputs: &[PathBuf],
+        produce: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        if let Some(path) = self.path()
+            && let Ok(output) = path.canonicalize()
+        {
+            let is_input = inputs
+                .iter()
+                .flat_map(fs::canonicalize)
+                .any(|input| input == output);
+            ensure!(
+                !is_input,
+                "{} is an input, and would be overwritten",
+                path.display()
+            );
+        }
         match self.path() {
             None => buffered(io::stdout().lock(), produce),
             Some(path) => write_file(path, produce)

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pexgen_runtime::source::Source;
 
@@ -31,6 +31,11 @@ impl<'a> Linter<'a> {
             rules::check(&definition, &mut self.loader.findings);
         }
         Ok(())
+    }
+
+    /// The files that have been read from disk, includes too.
+    pub fn files_read(&self) -> &[PathBuf] {
+        &self.loader.files_read
     }
 
     /// The findings, by file and place.

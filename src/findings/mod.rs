@@ -3,6 +3,8 @@
 mod json;
 pub(crate) mod text;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use pexgen_codegen::{Finding, Severity};
 
@@ -29,8 +31,8 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn write(&self, findings: &[Finding]) -> Result<Outcome> {
-        let written = self.output.write(|out| {
+    pub(crate) fn write(&self, inputs: &[PathBuf], findings: &[Finding]) -> Result<Outcome> {
+        let written = self.output.write(inputs, |out| {
             match self.format {
                 Format::Text => text::write(out, findings, self.output.is_colored()),
                 Format::Json => json::write(out, findings),

@@ -50,6 +50,33 @@ fn findings_can_go_to_a_file() {
 }
 
 #[test]
+fn no_input_is_overwritten() {
+    let sandbox = Sandbox::new();
+    let pex = "<metadata endianess='bigEndian'/>";
+    sandbox.write("run.pex", pex).write("run.1.trace", [0; 128]);
+    for args in [
+        "lint -o run.pex",
+        "decode run -o ./run.pex",
+        "decode run -o run.1.trace",
+    ] {
+        let ran = sandbox.pexgen(args.split(' '));
+        assert!(
+            ran.status == 2 && ran.stderr.contains("is an input"),
+            "{ran:?}"
+        );
+    }
+    assert_eq!(
+        std::fs::read_to_string(sandbox.path("run.pex")).unwrap(),
+        pex
+    );
+    let ran = sandbox.pexgen(["decode", "run.7.trace"]);
+    assert!(
+        ran.status == 2 && ran.stderr.contains("run.7.trace"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn colour_follows_the_environment_and_never_the_input() {
     let sandbox = Sandbox::new();
     sandbox.write("a\u{1B}[31m.xml", faulty());

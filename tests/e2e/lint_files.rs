@@ -202,6 +202,21 @@ fn a_folder_is_searched_for_definitions_alone() {
 }
 
 #[test]
+fn a_damaged_start_does_not_hide_a_definition_in_a_folder() {
+    let junk = format!("junk<metadata>{}</metadata>", short_group());
+    assert_only(
+        &lint(Sandbox::new().write("a.pex", junk), &[]),
+        "syntax",
+        "",
+    );
+    assert_only(
+        &lint(Sandbox::new().write("a.xml", "<pdtgroup/>"), &[]),
+        "syntax",
+        "`pdtgroup`",
+    );
+}
+
+#[test]
 fn includes_may_nest_32_deep() {
     for (depth, is_refused) in [(32, false), (33, true)] {
         let sandbox = Sandbox::new();

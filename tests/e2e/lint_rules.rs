@@ -129,6 +129,11 @@ fn record_size() {
         at_run,
     );
     let header = "<include href=\"/usr/share/pdt/config/pdt_ppe_event_header.xml\"/>\n";
+    check(
+        "size-two-headers",
+        &[("tasks.xml", header, &header.repeat(2))],
+        at_run,
+    );
     check("size-no-header", &[("tasks.xml", header, "")], at_run);
     let slip = (
         "tasks.xml",
@@ -295,6 +300,30 @@ fn ids() {
         &[("sync.xml", "", &group("LIBSYNC", 3, ""))],
         &[],
     );
+}
+
+#[test]
+fn a_fault_that_touches_many_types_is_one_finding() {
+    check(
+        "id-of-group",
+        &[("tasks.xml", "0x0C", "0x03")],
+        &["tasks.xml:1 group-mismatch"],
+    );
+    let slips = [
+        ("tasks.xml", "<subGroup", "<sub_group"),
+        ("tasks.xml", "</subGroup", "</sub_group"),
+    ];
+    check(
+        "misspelt-container",
+        &slips,
+        &["tasks.xml:2 unknown-element"],
+    );
+    let own_header = [
+        ("h.xml", "", &*field("all", "FixedString46")),
+        ("tasks.xml", "pdt_ppe_event_header", "h"),
+        ("tasks.xml", "pdt_spe_event_header", "h"),
+    ];
+    check("header-of-own", &own_header, &["h.xml:1 header-mismatch"]);
 }
 
 #[test]

@@ -66,6 +66,7 @@ pub(crate) struct Group {
     pub(crate) view: View,
     pub(crate) includes: Vec<Rc<Include>>,
     pub(crate) subgroups: Vec<Option<String>>,
+    pub(crate) subgroup_ids: Vec<u16>,
     pub(crate) types: Vec<Rc<RecordType>>,
 }
 

@@ -1,7 +1,10 @@
 use std::collections::HashMap;
+use std::rc::Rc;
 
+use super::reserved_group::IBM_GROUPS;
 use crate::Finding;
 use crate::pdt::model::{Definition, Group, RecordType};
+use crate::pdt::syntax;
 
 rule! {
     /// An id that does not agree with its group's.
@@ -24,6 +27,22 @@ pub(super) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
     }
     for group in &definition.groups {
         check_group(group, findings);
+        let owner = group.included.first().unwrap_or(&group.tag);
+        if let (Some(agreed), Some(id)) = (agreed_id(owner), &owner.id) {
+            let message = format!(
+                "the group has the id {:#04X}, but all its record types are in group {agreed:#04X}",
+                id.value
+            );
+            let mut finding = Finding::new(&RULE, &id.span, message)
+                .with_help(format!("write `id=\"{agreed:#04X}\"`"));
+            finding.doubts_layout = group
+                .types
+                .iter()
+                .filter_map(RecordType::id)
+                .any(|id| uses[&id] > 1);
+            findings.push(finding);
+            continue;
+        }
         for record in &group.types {
             let (Some(id), Some(group_id)) = (&record.tag.id, &record.owner.id) else {
                 continue;
@@ -63,6 +82,28 @@ pub(super) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
     }
 }
 
+/// The id that a group should have, where all its types and either its subgroups or IBM's name for
+/// it agree on another than it has. Then the one fault is the group's id, and not each type's.
+pub(super) fn agreed_id(group: &syntax::Group) -> Option<u8> {
+    let low_byte = |id: u16| id.to_be_bytes()[1];
+    let mut of_types = group
+        .types
+        .iter()
+        .filter_map(|record| Some(low_byte(record.id.as_ref()?.value)));
+    let agreed = of_types
+        .next()
+        .filter(|&first| of_types.all(|other| other == first))?;
+    let name = group.name.as_ref().map(|name| name.value.as_str());
+    let is_confirmed = group
+        .subgroup_ids
+        .first()
+        .is_some_and(|&id| low_byte(id) == agreed)
+        || IBM_GROUPS
+            .get(usize::from(agreed))
+            .is_some_and(|&ibm| Some(ibm) == name);
+    (is_confirmed && agreed <= 0x1F && agreed != group.id.as_ref()?.value).then_some(agreed)
+}
+
 /// Whether the type's id lies in another group than the one that it is written in.
 pub(super) fn is_misplaced(record: &RecordType) -> bool {
     record
@@ -81,9 +122,11 @@ fn check_group(group: &Group, findings: &mut Vec<Finding>) {
         findings.push(finding.with_help("put the `group` element before its record types"));
     }
     let Some(id) = &group.tag.id else { return };
+    let is_sound = |included: &&Rc<syntax::Group>| agreed_id(included) != Some(id.value);
     for own in group
         .included
         .iter()
+        .filter(is_sound)
         .filter_map(|included| included.id.as_ref())
     {
         if own.value != id.value {

@@ -1,5 +1,5 @@
-use pexgen_runtime::HeaderKind;
 use pexgen_runtime::source::Span;
+use pexgen_runtime::{HEADER_SIZE, HeaderKind, RECORD_SIZE};
 
 use crate::Finding;
 use crate::pdt::model::{Definition, Field, Fields, RecordType, header_of, matching_fields};
@@ -78,7 +78,11 @@ pub(super) fn broken_include(record: &RecordType) -> Option<Fields> {
     if record.header().is_some() {
         return None;
     }
-    record.leading_include().filter(is_broken_header)
+    let size = record.fields.as_ref()?.size();
+    let leaves_a_payload = |header: &Fields| size - header.size() == RECORD_SIZE - HEADER_SIZE;
+    record.leading_include().filter(|header| {
+        is_broken_header(header) || (header.size() > 0 && leaves_a_payload(header))
+    })
 }
 
 /// A file of fields may also be a shared payload, or one part of a header.

@@ -2,7 +2,7 @@ use pexgen_runtime::{HEADER_SIZE, RECORD_SIZE};
 
 use super::header_mismatch;
 use crate::Finding;
-use crate::pdt::model::{Definition, Field, RecordType};
+use crate::pdt::model::{Definition, Field, RecordType, header_of};
 use crate::pdt::padding::{self, Gap, WORD};
 use crate::words::{counted, list};
 
@@ -71,6 +71,11 @@ fn finding(record: &RecordType, fields: &[Field], size: usize) -> Finding {
             finding = finding.with_related(&field.tag.span, deviation.label());
         }
         return finding.with_help(header_mismatch::HELP);
+    }
+    if header_of(&fields[fields.partition_point(|field| field.offset < HEADER_SIZE)..]).is_some() {
+        return finding
+            .with_label("this has a second header after the first")
+            .with_help("keep one header");
     }
     let payload = size - HEADER_SIZE;
     finding = finding.with_label(format!(

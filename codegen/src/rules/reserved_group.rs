@@ -1,3 +1,4 @@
+use super::group_mismatch::agreed_id;
 use crate::Finding;
 use crate::pdt::model::Definition;
 
@@ -12,7 +13,7 @@ rule! {
 }
 
 /// By id.
-const IBM_GROUPS: [&str; 12] = [
+pub(super) const IBM_GROUPS: [&str; 12] = [
     "GENERAL",
     "LIBSPE2",
     "MFCIO",
@@ -37,7 +38,7 @@ pub(super) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
         let Some(&owner) = IBM_GROUPS.get(usize::from(id.value)) else {
             continue;
         };
-        if name.value != owner {
+        if name.value != owner && agreed_id(tag).is_none() {
             let message = format!(
                 "the group `{}` has the id {:#04X}, which is IBM's `{owner}`",
                 name.value, id.value

@@ -1,4 +1,4 @@
-use pexgen_runtime::source::{Span, nearest};
+use pexgen_runtime::source::Span;
 
 use crate::Finding;
 use crate::words::list;
@@ -7,16 +7,27 @@ rule! {
     /// An element or attribute that the format does not have in that place.
     ///
     /// It is ignored with all that it holds, so a misspelt switch switches nothing. The usual slip
-    /// is that a group definition has `subGroup` where a configuration has `sub_group`.
+    /// is that a group definition has `subGroup` where a configuration has `sub_group`. So that one
+    /// slip gives one finding, pexgen does read a misspelt `groups`, `group`, `subGroup` or
+    /// `recordType`.
     ///
     /// Correct the name, or remove it. Attributes in a namespace are left alone.
     "unknown-element", Warning
 }
 
-pub(crate) fn element(tag: &Span, name: &str, parent: &str, known: &[&str]) -> Finding {
-    let message = format!("`{parent}` has no element `{name}`");
-    finding(tag, message, nearest(name, known.iter().copied()), known)
-        .with_label("ignored, with all that it holds")
+pub(crate) fn element(
+    tag: &Span,
+    name: &str,
+    parent: &str,
+    meant: Option<&str>,
+    known: &[&str],
+) -> Finding {
+    finding(
+        tag,
+        format!("`{parent}` has no element `{name}`"),
+        meant,
+        known,
+    )
 }
 
 pub(crate) fn attribute(

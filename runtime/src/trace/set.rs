@@ -100,9 +100,9 @@ fn prefix_and_pex(path: &Path) -> (PathBuf, PathBuf) {
         as_pex()
     } else if names::member(path, "pex").is_file() {
         as_prefix(path)
-    } else if let Some((prefix, _)) = names::split_trace_file(path) {
+    } else if let Some((prefix, _)) = names::split_trace_file(path).filter(|_| path.is_file()) {
         as_prefix(&prefix)
-    } else if ends_in_pex || (path.extension().is_some() && path.is_file()) {
+    } else if path.exists() || ends_in_pex || names::split_trace_file(path).is_some() {
         as_pex()
     } else {
         as_prefix(path)

@@ -37,16 +37,16 @@ impl Parser<'_> {
             }
             self.attributes(child, [], 0);
             for (_, group) in self.children(child, &["group"]) {
-                groups.push(self.switch(group));
+                groups.push(self.switch("group", group));
             }
         }
         Section { groups }
     }
 
-    fn switch(&mut self, element: Node<'_, '_>) -> Switch {
+    fn switch(&mut self, tag: &str, element: Node<'_, '_>) -> Switch {
         let [name, active] = self.attributes(element, ["name", "active"], 2);
         self.value(active, value::boolean);
-        let allowed: &[_] = match element.tag_name().name() {
+        let allowed: &[_] = match tag {
             "group" => &["sub_group", "profile", "errorHandling"],
             "sub_group" => &["event"],
             _ => &[],
@@ -63,7 +63,7 @@ impl Parser<'_> {
                     let [active] = self.leaf(child, ["active"], 1);
                     self.value(active, value::boolean);
                 }
-                _ => children.push(self.switch(child)),
+                _ => children.push(self.switch(name, child)),
             }
         }
         Switch {

@@ -20,6 +20,13 @@ const LAYOUT_ATTRIBUTES: [(&str, &str); 5] = [
     ("include", "href"),
 ];
 
+fn is_layout_attribute(element: &str, attribute: &str) -> bool {
+    LAYOUT_ATTRIBUTES.contains(&(nearest(element, CONTAINERS).unwrap_or(element), attribute))
+}
+
+/// Misspelt, these are still read, or each use of what they define would be a finding too.
+const CONTAINERS: [&str; 4] = ["groups", "group", "subGroup", "recordType"];
+
 pub(super) struct Parser<'a> {
     source: &'a Arc<Source>,
     /// The offset and length of text that the parser sees and the file does not have.
@@ -127,7 +134,7 @@ impl<'a> Parser<'a> {
                 .position(|attribute| meant(attribute) == Some(name));
             let slip = slip.map(|index| self.attribute_span(unknown.remove(index)));
             let mut finding = missing_attribute::finding(&self.tag_span(element), tag, name, slip);
-            finding.doubts_layout = LAYOUT_ATTRIBUTES.contains(&(tag, name));
+            finding.doubts_layout = is_layout_attribute(tag, name);
             self.report(finding);
         }
         for attribute in unknown {
@@ -155,13 +162,15 @@ impl<'a> Parser<'a> {
             if names.contains(&name) {
                 known.push((name, child));
             } else {
-                let span = self.tag_span(child);
-                self.report(unknown_element::element(
-                    &span,
-                    name,
-                    parent.tag_name().name(),
-                    names,
-                ));
+                let (span, meant) = (self.tag_span(child), nearest(name, names.iter().copied()));
+                let read_as = meant.filter(|meant| CONTAINERS.contains(meant));
+                let finding =
+                    unknown_element::element(&span, name, parent.tag_name().name(), meant, names);
+                self.report(finding.with_label(match read_as {
+                    Some(meant) => format!("read as `{meant}` here, but PDT will not know it"),
+                    None => "ignored, with all that it holds".into(),
+                }));
+                known.extend(read_as.map(|meant| (meant, child)));
             }
         }
         known
@@ -195,8 +204,7 @@ impl<'a> Parser<'a> {
                     &expected.what,
                     expected.nearest,
                 );
-                finding.doubts_layout =
-                    LAYOUT_ATTRIBUTES.contains(&(slot.element, attribute.name()));
+                finding.doubts_layout = is_layout_attribute(slot.element, attribute.name());
                 self.report(finding);
             })
             .ok()

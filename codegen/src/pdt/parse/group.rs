@@ -107,6 +107,7 @@ impl Parser<'_> {
             view: View::default(),
             includes: Vec::new(),
             subgroups: Vec::new(),
+            subgroup_ids: Vec::new(),
             types: Vec::new(),
         }
     }
@@ -122,8 +123,8 @@ impl Parser<'_> {
 
     fn subgroup(&mut self, element: Node<'_, '_>, group: &mut Group) {
         let [name, id] = self.attributes(element, ["name", "id"], 1);
-        // No record carries a subgroup's id, and one of IBM's has another group's.
-        self.value(id, value::record_id);
+        // Only a hint: no record carries a subgroup's id, and one of IBM's has another group's.
+        group.subgroup_ids.extend(self.value(id, value::record_id));
         let index = group.subgroups.len();
         group.subgroups.push(name.string());
         for (_, child) in self.children(element, &["recordType"]) {

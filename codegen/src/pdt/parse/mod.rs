@@ -50,14 +50,20 @@ pub(crate) fn looks_like_definition(start: &Source) -> bool {
             }
             Some(Kind::Header) => mentions(&["<physicalField", "<logicalField", "pdt_"]),
             Some(_) => true,
-            None => is_named_pex,
+            None => {
+                is_named_pex
+                    || source::nearest(&root, ["pdtGroup", "pdt_configuration"])
+                        .is_some_and(|_| root.to_lowercase().starts_with("pdt"))
+            }
         },
         // Damage before the first tag must not hide a definition. Python's `.pex` archives start otherwise.
         None => {
             let text = text.trim_start();
             let is_damaged_xml =
                 text.starts_with('<') && mentions(&["<pdtGroup", "<pdt_configuration"]);
-            is_damaged_xml || (is_named_pex && (text.is_empty() || text.starts_with('<')))
+            let is_damaged_pex =
+                text.is_empty() || text.starts_with('<') || mentions(&["<recordType"]);
+            is_damaged_xml || (is_named_pex && is_damaged_pex)
         }
     }
 }
