@@ -5,6 +5,7 @@
 //! | none | the two headers and the traits of generated records, with no allocator |
 //! | `alloc` | the `layout` module, for record types that are learnt at run time |
 //! | `std` (default) | reading and writing trace files |
+//! | `xml` | the `xml` module: the XSD validator, and what code generated from an XSD runs on |
 
 #![no_std]
 
@@ -28,6 +29,8 @@ pub mod source;
 mod string;
 #[cfg(feature = "std")]
 mod trace;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 pub use header::{HEADER_SIZE, Header, HeaderKind, PpeHeader, SpeHeader};
 pub use order::ByteOrder;

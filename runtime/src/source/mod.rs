@@ -219,6 +219,16 @@ impl Span {
         Self::new(source, start..source.text.ceil_char_boundary(start + 1))
     }
 
+    /// The `<` and name of the tag that starts at `start`.
+    pub fn of_tag(source: &Arc<Source>, start: usize) -> Self {
+        let rest = &source.text.as_bytes()[start..];
+        let ends_name = |&byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
+        Self::new(
+            source,
+            start..start + rest.iter().position(ends_name).unwrap_or(rest.len()),
+        )
+    }
+
     /// The line and column of the start.
     pub fn position(&self) -> (usize, usize) {
         self.source.position(self.range.start)

@@ -81,11 +81,7 @@ impl<'a> Parser<'a> {
 
     /// The `<` and name of an element's start tag.
     pub(super) fn tag_span(&self, element: Node<'_, '_>) -> Span {
-        let start = self.offset(element.range().start);
-        let rest = &self.source.text().as_bytes()[start..];
-        let ends_name = |&byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
-        let length = rest.iter().position(ends_name).unwrap_or(rest.len());
-        Span::new(self.source, start..start + length)
+        Span::of_tag(self.source, self.offset(element.range().start))
     }
 
     fn attribute_span(&self, attribute: Attribute<'_, '_>) -> Span {

@@ -1,0 +1,33 @@
+//! What the validator is fed: by the reader from a document, or by the writer from values.
+
+use super::name::{NameRef, Prefixes};
+
+/// A place in a document. Both count from 1, the column in characters; both are 0 for no place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+/// An attribute with its value normalised and its references expanded.
+#[derive(Clone, Copy, Debug)]
+pub struct AttributeRef<'a> {
+    pub name: NameRef<'a>,
+    pub value: &'a str,
+}
+
+/// A well-formed start tag, with the bindings that hold inside it.
+pub trait StartTag: Prefixes {
+    fn name(&self) -> NameRef<'_>;
+
+    /// Namespace declarations are not attributes.
+    fn attribute_count(&self) -> usize;
+
+    fn attribute(&self, index: usize) -> AttributeRef<'_>;
+
+    /// Of the `<`. Asked for every element, so it must be cheap.
+    fn position(&self) -> Position;
+
+    /// Of the attribute's name. Asked only for a finding.
+    fn attribute_position(&self, index: usize) -> Position;
+}

@@ -1,0 +1,8 @@
+//! XML against a schema: XSD 1.0, validated while streaming.
+
+#[doc(hidden)]
+pub mod event;
+#[doc(hidden)]
+pub mod name;
+
+pub use self::name::Name;

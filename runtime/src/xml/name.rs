@@ -1,0 +1,131 @@
+//! Names in namespaces.
+
+use std::fmt;
+use std::sync::Arc;
+
+pub const XSD: &str = "http://www.w3.org/2001/XMLSchema";
+pub const XSI: &str = "http://www.w3.org/2001/XMLSchema-instance";
+pub const XML: &str = "http://www.w3.org/XML/1998/namespace";
+
+/// A name and its namespace, with the prefix resolved.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name {
+    namespace: Arc<str>,
+    local: Arc<str>,
+}
+
+impl Name {
+    /// An empty `namespace` stands for none.
+    #[must_use]
+    pub fn new(namespace: &str, local: &str) -> Self {
+        Self {
+            namespace: namespace.into(),
+            local: local.into(),
+        }
+    }
+
+    /// The namespace, which is empty for a name that has none.
+    #[must_use]
+    pub fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    /// The name without any prefix.
+    #[must_use]
+    pub fn local(&self) -> &str {
+        &self.local
+    }
+}
+
+/// Shown as `{namespace}local`, or as `local` alone.
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        NameRef::from(self).fmt(f)
+    }
+}
+
+/// A [`Name`] that is borrowed from a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NameRef<'a> {
+    pub namespace: &'a str,
+    pub local: &'a str,
+}
+
+impl<'a> From<&'a Name> for NameRef<'a> {
+    fn from(name: &'a Name) -> Self {
+        Self {
+            namespace: &name.namespace,
+            local: &name.local,
+        }
+    }
+}
+
+impl From<NameRef<'_>> for Name {
+    fn from(name: NameRef<'_>) -> Self {
+        Self::new(name.namespace, name.local)
+    }
+}
+
+impl fmt::Display for NameRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.namespace {
+            "" => f.write_str(self.local),
+            namespace => write!(f, "{{{namespace}}}{}", self.local),
+        }
+    }
+}
+
+/// The namespace bindings at one place in a document.
+pub trait Prefixes {
+    /// The namespace of `prefix`, or `None` if it is unbound. The empty prefix is always bound: to
+    /// the default namespace, or to the empty string.
+    fn namespace_of(&self, prefix: &str) -> Option<&str>;
+}
+
+/// XML 1.0 §2.3, `S`.
+#[inline]
+pub fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\n' | '\r')
+}
+
+/// XML 1.0 §2.2, `Char`.
+#[inline]
+pub fn is_xml_char(c: char) -> bool {
+    matches!(c, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..)
+}
+
+/// XML 1.0 (fifth edition) §2.3, `NameStartChar`.
+#[inline]
+pub fn is_name_start_char(c: char) -> bool {
+    matches!(c,
+        ':' | 'A'..='Z' | '_' | 'a'..='z' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}'
+        | '\u{F8}'..='\u{2FF}' | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}'
+        | '\u{200C}'..='\u{200D}' | '\u{2070}'..='\u{218F}' | '\u{2C00}'..='\u{2FEF}'
+        | '\u{3001}'..='\u{D7FF}' | '\u{F900}'..='\u{FDCF}' | '\u{FDF0}'..='\u{FFFD}'
+        | '\u{10000}'..='\u{EFFFF}')
+}
+
+/// XML 1.0 (fifth edition) §2.3, `NameChar`.
+#[inline]
+pub fn is_name_char(c: char) -> bool {
+    is_name_start_char(c)
+        || matches!(c, '-' | '.' | '0'..='9' | '\u{B7}' | '\u{300}'..='\u{36F}' | '\u{203F}'..='\u{2040}')
+}
+
+/// XML 1.0 §2.3, `Name`.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(is_name_start_char) && text.chars().all(is_name_char)
+}
+
+/// Namespaces in XML §3, `NCName`.
+pub fn is_ncname(text: &str) -> bool {
+    is_name(text) && !text.contains(':')
+}
+
+/// The prefix, which may be empty, and the local part of a well-formed `QName`.
+pub fn split_qname(text: &str) -> Option<(&str, &str)> {
+    match text.split_once(':') {
+        Some((prefix, local)) => (is_ncname(prefix) && is_ncname(local)).then_some((prefix, local)),
+        None => is_name(text).then_some(("", text)),
+    }
+}
