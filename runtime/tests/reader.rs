@@ -114,7 +114,10 @@ fn a_count_that_is_absent_or_low_hides_nothing() {
 
 #[test]
 fn a_set_without_its_pex_names_the_file() {
-    let error = TraceSet::open(run("", &[]).path().join("other.3.trace")).unwrap_err();
+    let folder = run("", &[]);
+    let trace = folder.path().join("other.3.trace");
+    std::fs::write(&trace, []).unwrap();
+    let error = TraceSet::open(trace).unwrap_err();
     assert_eq!(error.kind(), io::ErrorKind::NotFound);
     assert!(error.to_string().contains("other.pex"), "{error}");
 }
