@@ -49,7 +49,7 @@ pub enum FaultKind {
 }
 
 impl Fault {
-    fn syntax(message: String, offset: usize) -> Self {
+    pub(crate) fn syntax(message: String, offset: usize) -> Self {
         Self {
             kind: FaultKind::Syntax,
             message,
@@ -57,7 +57,7 @@ impl Fault {
         }
     }
 
-    fn limit(message: String, offset: usize) -> Self {
+    pub(crate) fn limit(message: String, offset: usize) -> Self {
         Self {
             kind: FaultKind::Limit,
             message,
@@ -98,16 +98,9 @@ impl Source {
         let (text, encoding, malformed) =
             named.as_ref().unwrap_or(&encoding_rs::UTF_8).decode(bytes);
         let fault = match named {
-            Err(label) => Some(Fault::syntax(
-                format!("the encoding `{label}` is not known"),
-                0,
-            )),
-            Ok(_) if malformed => Some(Fault::syntax(
-                format!(
-                    "these bytes are not {}; save the file in it, or name the file's encoding, \
-                     as in `<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>`",
-                    encoding.name()
-                ),
+            Err(fault) => Some(fault),
+            Ok(_) if malformed => Some(malformed_bytes(
+                encoding,
                 text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0),
             )),
             Ok(_) => None,
@@ -182,20 +175,31 @@ impl fmt::Debug for Source {
     }
 }
 
-/// The encoding that the first bytes name, or the label that names none.
-fn named_encoding(bytes: &[u8]) -> Result<&'static Encoding, String> {
+/// The encoding that the first bytes name. A BOM overrules it, so decode with BOM sniffing.
+pub fn named_encoding(bytes: &[u8]) -> Result<&'static Encoding, Fault> {
     let mut reader = quick_xml::Reader::from_reader(DecodingReader::new(bytes));
     let mut buffer = Vec::new();
     if let Ok(Event::Decl(declaration)) = reader.read_event_into(&mut buffer)
         && let Some(Ok(label)) = declaration.encoding()
     {
-        let declared = declaration.encoder().ok_or_else(|| label.into_owned())?;
-        // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        if declared.is_ascii_compatible() {
-            reader.get_mut().set_encoding(declared);
+        let unknown = || Fault::syntax(format!("the encoding `{label}` is not known"), 0);
+        let declared = declaration.encoder().ok_or_else(unknown)?;
+        // A declaration is in UTF-16 exactly when it could not be read as ASCII, whatever it says.
+        if declared.is_ascii_compatible() && reader.get_ref().encoding().is_ascii_compatible() {
+            return Ok(declared);
         }
     }
     Ok(reader.get_ref().encoding())
+}
+
+/// The bytes at `offset` are not in `encoding`.
+pub(crate) fn malformed_bytes(encoding: &'static Encoding, offset: usize) -> Fault {
+    let message = format!(
+        "these bytes are not {}; save the file in it, or name the file's encoding, \
+         as in `<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>`",
+        encoding.name()
+    );
+    Fault::syntax(message, offset)
 }
 
 /// A stretch of a source.

@@ -4,5 +4,7 @@
 pub mod event;
 #[doc(hidden)]
 pub mod name;
+#[doc(hidden)]
+pub mod reader;
 
 pub use self::name::Name;

@@ -1,0 +1,366 @@
+//! A document as a stream of events, with every constraint of XML 1.0 and its namespaces checked.
+//!
+//! quick-xml cuts the markup into tokens, and checks little else. Below it, `input` decodes the
+//! bytes and hands out character data without a copy; above it, `tag`, `markup` and `dtd` hold each
+//! token to the grammar.
+
+mod cursor;
+mod dtd;
+mod entities;
+mod error;
+mod input;
+mod markup;
+mod scope;
+mod tag;
+
+use std::format;
+use std::io::BufRead;
+use std::ops::Range;
+use std::prelude::rust_2024::*;
+
+use quick_xml::events::Event as Token;
+
+use self::dtd::Dtd;
+use self::entities::Referent;
+pub use self::error::ReadError;
+use self::error::{over_size_limit, quoted};
+use self::input::Input;
+use self::tag::Tag;
+use super::event::{Position, StartTag};
+use super::name::is_space;
+use crate::source::{Fault, MAX_NESTING, MAX_VALUE_BYTES};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Start,
+    Text,
+    End,
+    Eof,
+}
+
+pub struct Reader<R> {
+    tokens: quick_xml::Reader<Input<R>>,
+    /// The last token as it was written.
+    token: Vec<u8>,
+    tag: Tag,
+    dtd: Dtd,
+    open: Vec<OpenElement>,
+    /// The names of `open`, end to end.
+    open_names: String,
+    /// For each entity that is being read, its number and how many elements were open before it.
+    expanding: Vec<(usize, usize)>,
+    stage: Stage,
+    due: Due,
+    /// Where the last piece of text is in the input's window; `None` if it is in `resolved`.
+    piece: Option<Range<usize>>,
+    resolved: String,
+    /// The bytes of text since the last tag.
+    run: usize,
+}
+
+struct OpenElement {
+    name_start: usize,
+    outer_bindings: usize,
+    position: Position,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    BeforeDoctype,
+    BeforeRoot,
+    RootSeen,
+}
+
+/// What the last event left to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Due {
+    Nothing,
+    EndOfEmptyTag,
+    /// An element's bindings hold until the event after its end.
+    Close,
+    Stop,
+}
+
+impl<R: BufRead> Reader<R> {
+    pub fn new(input: R) -> Self {
+        let mut tokens = quick_xml::Reader::from_reader(Input::new(input));
+        tokens.config_mut().check_end_names = false;
+        tokens.config_mut().allow_unmatched_ends = true;
+        Self {
+            tokens,
+            token: Vec::new(),
+            tag: Tag::default(),
+            dtd: Dtd::default(),
+            open: Vec::new(),
+            open_names: String::new(),
+            expanding: Vec::new(),
+            stage: Stage::BeforeDoctype,
+            due: Due::Nothing,
+            piece: None,
+            resolved: String::new(),
+            run: 0,
+        }
+    }
+
+    /// An empty tag gives `Start`, then `End`. After an error there is only `Eof`.
+    pub fn advance(&mut self) -> Result<Event, ReadError> {
+        match self.due {
+            Due::Nothing => {}
+            Due::EndOfEmptyTag => {
+                self.due = Due::Close;
+                return Ok(Event::End);
+            }
+            Due::Close => self.close(),
+            Due::Stop => return Ok(Event::Eof),
+        }
+        self.next_event().map_err(|error| {
+            self.due = Due::Stop;
+            *error
+        })
+    }
+
+    /// After `Start`, the tag. After `Text` and `End`, only its prefixes are that element's.
+    pub fn tag(&self) -> &impl StartTag {
+        &self.tag
+    }
+
+    /// After `Text`, a piece of it that is not empty, with line ends and references resolved.
+    pub fn text(&self) -> &str {
+        match &self.piece {
+            Some(range) => self.tokens.get_ref().consumed(range.clone()),
+            None => &self.resolved,
+        }
+    }
+
+    /// The prefixes in scope with their namespaces, in the order of their declarations. The default
+    /// namespace has the empty prefix; `xml` is left out.
+    pub fn bindings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tag.scope.in_force()
+    }
+
+    /// Known by the root's `Start`.
+    pub fn unparsed_entities(&self) -> impl Iterator<Item = &str> {
+        self.dtd.entities.unparsed()
+    }
+
+    #[inline]
+    fn next_event(&mut self) -> Result<Event, Box<ReadError>> {
+        loop {
+            let event = match self.tokens.get_mut().peek()? {
+                Some(b'<' | b'&') => self.read_token()?,
+                Some(_) => self.read_text()?,
+                None => self.end_of_input()?,
+            };
+            if let Some(event) = event {
+                return Ok(event);
+            }
+        }
+    }
+
+    /// quick-xml would gather a whole run, however long, so text is taken from under it.
+    #[inline]
+    fn read_text(&mut self) -> Result<Option<Event>, Box<ReadError>> {
+        let input = self.tokens.get_mut();
+        if self.open.is_empty() {
+            if input.skip_spaces() {
+                return Ok(None);
+            }
+            let message = match self.stage {
+                Stage::RootSeen => "there is text after the root element",
+                _ => "this is not XML: there is text before the root element",
+            };
+            return Err(ReadError::syntax(input.position(), message.into()));
+        }
+        let piece = input.take_text()?;
+        let length = piece.len();
+        self.piece = Some(piece);
+        self.count_text(length)
+    }
+
+    #[inline]
+    fn count_text(&mut self, length: usize) -> Result<Option<Event>, Box<ReadError>> {
+        self.run += length;
+        if self.run > MAX_VALUE_BYTES {
+            let element = self.open.last().map(|element| element.position);
+            let message = over_size_limit("the text of this element");
+            return Err(ReadError::limit(element.unwrap_or_default(), message));
+        }
+        Ok((length > 0).then_some(Event::Text))
+    }
+
+    #[inline]
+    fn read_token(&mut self) -> Result<Option<Event>, Box<ReadError>> {
+        let position = self.tokens.get_mut().begin_token();
+        self.token.clear();
+        let outcome = match self.tokens.read_event_into(&mut self.token) {
+            Ok(Token::Start(tag)) => {
+                self.tag.load(&tag);
+                self.start(position, Due::Nothing)
+            }
+            Ok(Token::Empty(tag)) => {
+                self.tag.load(&tag);
+                self.start(position, Due::EndOfEmptyTag)
+            }
+            Ok(Token::End(tag)) => {
+                let is_open = |element: &OpenElement| self.open_names[element.name_start..] == *tag;
+                let is_match = self.open.last().is_some_and(is_open);
+                self.end(is_match)
+            }
+            Ok(_) => return self.other_token(position),
+            Err(error) => return Err(self.tokens.get_mut().explain(&error, position)),
+        };
+        outcome
+            .map(Some)
+            .map_err(|fault| self.place(fault, position))
+    }
+
+    #[inline]
+    fn start(&mut self, position: Position, due: Due) -> Result<Event, Fault> {
+        if self.open.is_empty() && self.stage == Stage::RootSeen {
+            return Err(Fault::syntax(
+                "a document has one root element, and this is a second".into(),
+                0,
+            ));
+        }
+        if self.open.len() == MAX_NESTING {
+            let message = format!("elements are nested deeper than the limit of {MAX_NESTING}");
+            return Err(Fault::limit(message, 0));
+        }
+        self.open.push(OpenElement {
+            name_start: self.open_names.len(),
+            outer_bindings: self.tag.scope.len(),
+            position,
+        });
+        self.tag
+            .parse(position, !self.expanding.is_empty(), &mut self.dtd)?;
+        let name = self.tag.written_name();
+        if self.open_names.len() + name.len() > MAX_VALUE_BYTES {
+            return Err(Fault::limit(over_size_limit("the path to this element"), 0));
+        }
+        self.open_names.push_str(name);
+        self.stage = Stage::RootSeen;
+        self.due = due;
+        self.run = 0;
+        Ok(Event::Start)
+    }
+
+    #[inline]
+    fn end(&mut self, is_match: bool) -> Result<Event, Fault> {
+        let outside = self.expanding.last().map_or(0, |&(_, depth)| depth);
+        if !is_match || self.open.len() == outside {
+            return Err(self.stray_end_tag(is_match));
+        }
+        self.due = Due::Close;
+        self.run = 0;
+        Ok(Event::End)
+    }
+
+    #[cold]
+    fn stray_end_tag(&self, is_match: bool) -> Fault {
+        let found = quoted(&String::from_utf8_lossy(&self.token));
+        let message = match self.innermost() {
+            None => format!("{found} ends no element"),
+            Some(open) if is_match => format!("{found} is in an entity, but {open} is outside it"),
+            Some(open) => format!("found {found}, expected the end tag of {open}"),
+        };
+        Fault::syntax(message, 0)
+    }
+
+    /// The innermost open element, for a message.
+    fn innermost(&self) -> Option<String> {
+        let element = self.open.last()?;
+        let name = quoted(&self.open_names[element.name_start..]);
+        Some(format!("{name} from line {}", element.position.line))
+    }
+
+    #[inline]
+    fn close(&mut self) {
+        if let Some(element) = self.open.pop() {
+            self.open_names.truncate(element.name_start);
+            self.tag.scope.truncate(element.outer_bindings);
+        }
+        self.due = Due::Nothing;
+    }
+
+    /// Anything but a tag.
+    fn other_token(&mut self, position: Position) -> Result<Option<Event>, Box<ReadError>> {
+        self.piece = None;
+        self.resolved.clear();
+        let bytes = std::mem::take(&mut self.token);
+        let outcome = self.interpret(&String::from_utf8_lossy(&bytes), position);
+        self.token = bytes;
+        outcome.map_err(|fault| self.place(fault, position))?;
+        self.count_text(self.resolved.len())
+    }
+
+    /// Adds what `token` stands for to `resolved`.
+    fn interpret(&mut self, token: &str, position: Position) -> Result<(), Fault> {
+        let misplaced = |message: &str| Err(Fault::syntax(message.into(), 0));
+        let mut cursor = cursor::Cursor::new(token);
+        if token.starts_with("<!--") {
+            markup::comment(&mut cursor)
+        } else if token.starts_with("<?") {
+            let is_declaration = token
+                .strip_prefix("<?xml")
+                .is_some_and(|rest| rest.starts_with(is_space));
+            if is_declaration && position == input::START {
+                self.dtd.is_standalone = markup::declaration(&mut cursor)?;
+                return Ok(());
+            }
+            markup::instruction(&mut cursor)
+        } else if token.starts_with("<!") && !token.starts_with("<![") {
+            if self.stage != Stage::BeforeDoctype {
+                return misplaced("a DOCTYPE can stand only once, before the root element");
+            }
+            self.stage = Stage::BeforeRoot;
+            self.dtd.parse(&mut cursor)
+        } else if self.open.is_empty() {
+            misplaced("there is text outside the root element")
+        } else if cursor.eat("<![CDATA[") {
+            self.resolved.push_str(cursor.until("]]>")?);
+            Ok(())
+        } else {
+            match entities::reference(&mut cursor)? {
+                Referent::Character(character) => self.resolved.push(character),
+                Referent::Entity(name) => {
+                    let (entity, text) = self.dtd.entities.enter(name)?;
+                    self.tokens.get_mut().enter_entity(&text, position);
+                    self.expanding.push((entity, self.open.len()));
+                }
+            }
+            Ok(())
+        }
+    }
+
+    /// The end of an entity, or of the document.
+    #[cold]
+    fn end_of_input(&mut self) -> Result<Option<Event>, Box<ReadError>> {
+        let position = self.tokens.get_mut().position();
+        let message = match (self.expanding.pop(), self.innermost()) {
+            (Some((entity, depth)), _) if depth == self.open.len() => {
+                self.dtd.entities.leave(entity);
+                self.tokens.get_mut().leave_entity();
+                return Ok(None);
+            }
+            (Some(_), Some(open)) => format!("this entity ends before the end tag of {open}"),
+            (None, Some(open)) => format!("the document ends before the end tag of {open}"),
+            _ if self.stage != Stage::RootSeen => "the document has no root element".into(),
+            _ => {
+                self.due = Due::Stop;
+                return Ok(Some(Event::Eof));
+            }
+        };
+        Err(ReadError::syntax(position, message))
+    }
+
+    /// Places a fault in the token that starts at `start`. All of an entity is at its reference.
+    #[cold]
+    fn place(&self, fault: Fault, start: Position) -> Box<ReadError> {
+        let offset = if self.expanding.is_empty() {
+            fault.offset.min(self.token.len())
+        } else {
+            0
+        };
+        ReadError::of(fault, input::position_after(start, &self.token[..offset]))
+    }
+}

@@ -1,0 +1,437 @@
+//! A start tag: its syntax (§3.1), its attributes' values and its namespaces.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::format;
+use std::ops::Range;
+use std::prelude::rust_2024::*;
+
+use super::cursor::Cursor;
+use super::dtd::{AttributeList, Dtd};
+use super::entities::Entities;
+use super::error::{over_size_limit, quoted};
+use super::input::position_after;
+use super::scope::Scope;
+use crate::source::{Fault, MAX_VALUE_BYTES};
+use crate::xml::event::{AttributeRef, Position, StartTag};
+use crate::xml::name::{NameRef, Prefixes};
+
+/// Up to this many attributes are compared in pairs; more are sorted.
+const FEW_ATTRIBUTES: usize = 12;
+/// Defaults count as expansion only beyond this many bytes a tag, so that a document of any length
+/// can use a few.
+const FREE_DEFAULT_BYTES: usize = 1024;
+
+/// Its buffers are used again for each tag.
+#[derive(Default)]
+pub(super) struct Tag {
+    /// The tag from its `<` to its attributes' end, then the names of defaulted attributes.
+    written: String,
+    written_length: usize,
+    /// The values that differ from what is written.
+    normalized: String,
+    name: QualifiedName,
+    attributes: Vec<Attribute>,
+    pub(super) scope: Scope,
+    position: Position,
+    is_in_entity: bool,
+    /// The last offset in `written` that was placed, so that placing all attributes is linear.
+    placed: Cell<(usize, Position)>,
+}
+
+/// Offsets in `Tag::written`.
+#[derive(Clone, Copy, Default)]
+struct QualifiedName {
+    start: usize,
+    local: usize,
+    end: usize,
+    binding: usize,
+}
+
+struct Attribute {
+    name: QualifiedName,
+    value: Range<usize>,
+    is_normalized: bool,
+}
+
+impl Tag {
+    /// Takes what stands between `<` and `>` or `/>`.
+    #[inline]
+    pub(super) fn load(&mut self, content: &str) {
+        self.written.clear();
+        self.written.push('<');
+        self.written.push_str(content);
+        self.written_length = self.written.len();
+    }
+
+    /// Reads what was loaded, and adds its bindings to the scope.
+    pub(super) fn parse(
+        &mut self,
+        position: Position,
+        is_in_entity: bool,
+        dtd: &mut Dtd,
+    ) -> Result<(), Fault> {
+        self.position = position;
+        self.is_in_entity = is_in_entity;
+        self.placed.set((0, position));
+        self.attributes.clear();
+        self.normalized.clear();
+        self.name = scan_name(&self.written, 1)?;
+        self.scan_attributes(&mut dtd.entities)?;
+        if let Some(list) = dtd.attribute_lists.get(self.written_name()) {
+            self.apply(list, &mut dtd.entities)?;
+        }
+        if self
+            .attributes
+            .iter()
+            .any(|attribute| self.concerns_namespaces(attribute.name))
+        {
+            self.resolve_attributes()?;
+        }
+        self.name.binding = self.binding_of(self.name)?;
+        self.refuse_duplicates()
+    }
+
+    #[inline]
+    pub(super) fn written_name(&self) -> &str {
+        self.spelling(self.name)
+    }
+
+    #[inline]
+    fn scan_attributes(&mut self, entities: &mut Entities) -> Result<(), Fault> {
+        let (text, bytes) = (&self.written, self.written.as_bytes());
+        let mut at = self.name.end;
+        loop {
+            let start = skip(bytes, at, SPACE);
+            if start == bytes.len() {
+                return Ok(());
+            }
+            if start == at {
+                return Err(Cursor::at(text, at).expected("a space, `>` or `/>`"));
+            }
+            let name = scan_name(text, start)?;
+            let (mut value, is_normalized) = match plain_value(bytes, name.end) {
+                Some(value) => (value, false),
+                None => (scan_value(text, name.end)?, true),
+            };
+            at = value.end + 1;
+            if is_normalized {
+                let first = self.normalized.len();
+                entities.normalize(&text[value.clone()], value.start, &mut self.normalized)?;
+                value = first..self.normalized.len();
+            }
+            if value.len() > MAX_VALUE_BYTES {
+                return Err(Fault::limit(
+                    over_size_limit("this attribute's value"),
+                    start,
+                ));
+            }
+            self.attributes.push(Attribute {
+                name,
+                value,
+                is_normalized,
+            });
+        }
+    }
+
+    /// Adds the DTD's defaults, and collapses the spaces in values of its token types (§3.3.3).
+    #[cold]
+    fn apply(&mut self, list: &AttributeList, entities: &mut Entities) -> Result<(), Fault> {
+        let given: HashSet<&str> = self
+            .attributes
+            .iter()
+            .map(|attribute| self.spelling(attribute.name))
+            .collect();
+        let missing: Vec<_> = list
+            .defaults
+            .iter()
+            .filter(|(name, _)| !given.contains(name.as_str()))
+            .collect();
+        let bytes: usize = missing
+            .iter()
+            .map(|(name, value)| name.len() + value.len() + " =''".len())
+            .sum();
+        entities.spend(bytes.saturating_sub(FREE_DEFAULT_BYTES))?;
+        for (name, value) in missing {
+            let start = self.written.len();
+            self.written.push_str(name);
+            let (name, value) = (scan_name(&self.written, start)?, self.keep(value));
+            self.attributes.push(Attribute {
+                name,
+                value,
+                is_normalized: true,
+            });
+        }
+        for index in 0..self.attributes.len() {
+            let attribute = &self.attributes[index];
+            if list.is_tokenized.get(self.spelling(attribute.name)) == Some(&true) {
+                let tokens: Vec<_> = self
+                    .value(attribute)
+                    .split(' ')
+                    .filter(|token| !token.is_empty())
+                    .collect();
+                let (name, collapsed) = (attribute.name, tokens.join(" "));
+                self.attributes[index] = Attribute {
+                    name,
+                    value: self.keep(&collapsed),
+                    is_normalized: true,
+                };
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, value: &str) -> Range<usize> {
+        self.normalized.push_str(value);
+        self.normalized.len() - value.len()..self.normalized.len()
+    }
+
+    #[inline]
+    fn concerns_namespaces(&self, name: QualifiedName) -> bool {
+        name.local > name.start || self.written.as_bytes()[name.start..name.end] == *b"xmlns"
+    }
+
+    /// Moves the declarations to the scope, and gives the other attributes their namespaces.
+    fn resolve_attributes(&mut self) -> Result<(), Fault> {
+        let first_own = self.scope.len();
+        for attribute in &self.attributes {
+            if let Some(prefix) = declared_prefix(&self.written, attribute.name) {
+                let values = if attribute.is_normalized {
+                    &self.normalized
+                } else {
+                    &self.written
+                };
+                let offset = self.offset_of(attribute.name);
+                let bound = self
+                    .scope
+                    .bind(prefix, &values[attribute.value.clone()], first_own);
+                bound.map_err(|fault| Fault { offset, ..fault })?;
+            }
+        }
+        self.attributes
+            .retain(|attribute| declared_prefix(&self.written, attribute.name).is_none());
+        for index in 0..self.attributes.len() {
+            let name = self.attributes[index].name;
+            if name.local > name.start {
+                self.attributes[index].name.binding = self.binding_of(name)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn binding_of(&self, name: QualifiedName) -> Result<usize, Fault> {
+        let prefix = if name.local > name.start {
+            &self.written[name.start..name.local - 1]
+        } else {
+            ""
+        };
+        self.scope.find(prefix).ok_or_else(|| {
+            let message = format!("the prefix {} is not declared", quoted(prefix));
+            Fault::syntax(message, self.offset_of(name))
+        })
+    }
+
+    #[inline]
+    fn refuse_duplicates(&self) -> Result<(), Fault> {
+        let attributes = &self.attributes;
+        let local = |name: QualifiedName| &self.written.as_bytes()[name.local..name.end];
+        let namespace = |name: QualifiedName| self.scope.namespace(name.binding);
+        let is_same = |a, b| local(a) == local(b) && namespace(a) == namespace(b);
+        let repeated = if attributes.len() <= FEW_ATTRIBUTES {
+            (1..attributes.len())
+                .map(|index| (attributes[index].name, &attributes[..index]))
+                .find(|&(name, earlier)| earlier.iter().any(|other| is_same(other.name, name)))
+                .map(|(name, _)| name)
+        } else {
+            let mut names: Vec<_> = attributes.iter().map(|attribute| attribute.name).collect();
+            names.sort_by_key(|&name| (local(name), namespace(name)));
+            let repeats = names.windows(2).filter(|pair| is_same(pair[0], pair[1]));
+            repeats.map(|pair| pair[1]).min_by_key(|name| name.start)
+        };
+        repeated.map_or(Ok(()), |name| {
+            let message = format!(
+                "the attribute {} is given twice",
+                quoted(&self.expanded(name).to_string())
+            );
+            Err(Fault::syntax(message, self.offset_of(name)))
+        })
+    }
+
+    /// An attribute that the DTD supplies is at the tag's start.
+    fn offset_of(&self, name: QualifiedName) -> usize {
+        if name.start < self.written_length && !self.is_in_entity {
+            name.start
+        } else {
+            0
+        }
+    }
+
+    #[inline]
+    fn spelling(&self, name: QualifiedName) -> &str {
+        &self.written[name.start..name.end]
+    }
+
+    #[inline]
+    fn expanded(&self, name: QualifiedName) -> NameRef<'_> {
+        let namespace = match name.binding {
+            Scope::NO_NAMESPACE => &self.written[..0],
+            binding => self.scope.namespace(binding),
+        };
+        NameRef {
+            namespace,
+            local: &self.written[name.local..name.end],
+        }
+    }
+
+    #[inline]
+    fn value(&self, attribute: &Attribute) -> &str {
+        let values = if attribute.is_normalized {
+            &self.normalized
+        } else {
+            &self.written
+        };
+        &values[attribute.value.clone()]
+    }
+}
+
+impl Prefixes for Tag {
+    fn namespace_of(&self, prefix: &str) -> Option<&str> {
+        self.scope
+            .find(prefix)
+            .map(|binding| self.scope.namespace(binding))
+    }
+}
+
+impl StartTag for Tag {
+    #[inline]
+    fn name(&self) -> NameRef<'_> {
+        self.expanded(self.name)
+    }
+
+    #[inline]
+    fn attribute_count(&self) -> usize {
+        self.attributes.len()
+    }
+
+    #[inline]
+    fn attribute(&self, index: usize) -> AttributeRef<'_> {
+        let attribute = &self.attributes[index];
+        AttributeRef {
+            name: self.expanded(attribute.name),
+            value: self.value(attribute),
+        }
+    }
+
+    #[inline]
+    fn position(&self) -> Position {
+        self.position
+    }
+
+    fn attribute_position(&self, index: usize) -> Position {
+        let offset = self.offset_of(self.attributes[index].name);
+        let (from, start) = Some(self.placed.get())
+            .filter(|&(from, _)| from <= offset)
+            .unwrap_or((0, self.position));
+        let position = position_after(start, &self.written.as_bytes()[from..offset]);
+        self.placed.set((offset, position));
+        position
+    }
+}
+
+/// The prefix that an attribute of this name declares, which is empty for the default namespace.
+fn declared_prefix(written: &str, name: QualifiedName) -> Option<&str> {
+    let spelling = &written[name.start..name.end];
+    if spelling == "xmlns" {
+        Some("")
+    } else {
+        spelling.strip_prefix("xmlns:")
+    }
+}
+
+// Classes of bytes, for the usual tag: ASCII names, and values that need no normalising.
+const NAME_START: u8 = 1;
+const NAME: u8 = 2;
+const SPACE: u8 = 4;
+const PLAIN_VALUE: u8 = 8;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'A'..=b'Z' | b'a'..=b'z' | b'_' => NAME_START | NAME | PLAIN_VALUE,
+            b'0'..=b'9' | b'-' | b'.' => NAME | PLAIN_VALUE,
+            b' ' => SPACE | PLAIN_VALUE,
+            b'\t' | b'\n' | b'\r' => SPACE,
+            b'<' | b'&' | b'"' | b'\'' => 0,
+            _ => PLAIN_VALUE,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline]
+fn is_at(bytes: &[u8], at: usize, class: u8) -> bool {
+    bytes
+        .get(at)
+        .is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
+}
+
+#[inline]
+fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
+    while is_at(bytes, at, class) {
+        at += 1;
+    }
+    at
+}
+
+#[inline]
+fn scan_name(text: &str, start: usize) -> Result<QualifiedName, Fault> {
+    let bytes = text.as_bytes();
+    let (mut local, mut end) = (start, skip(bytes, start, NAME));
+    if bytes.get(end) == Some(&b':') {
+        local = end + 1;
+        end = skip(bytes, local, NAME);
+    }
+    let goes_on = matches!(bytes.get(end), Some(b':' | 0x80..));
+    if goes_on || !is_at(bytes, start, NAME_START) || !is_at(bytes, local, NAME_START) {
+        return scan_any_name(text, start);
+    }
+    Ok(QualifiedName {
+        start,
+        local,
+        end,
+        binding: Scope::NO_NAMESPACE,
+    })
+}
+
+#[cold]
+fn scan_any_name(text: &str, start: usize) -> Result<QualifiedName, Fault> {
+    let name = Cursor::at(text, start).qualified_name()?;
+    let local = start + name.find(':').map_or(0, |colon| colon + 1);
+    Ok(QualifiedName {
+        start,
+        local,
+        end: start + name.len(),
+        binding: Scope::NO_NAMESPACE,
+    })
+}
+
+/// The value after the name that ends at `at`, if it is `="…"` with nothing to normalise.
+#[inline]
+fn plain_value(bytes: &[u8], at: usize) -> Option<Range<usize>> {
+    let &[b'=', quote @ (b'"' | b'\'')] = bytes.get(at..at + 2)? else {
+        return None;
+    };
+    let end = skip(bytes, at + 2, PLAIN_VALUE);
+    (bytes.get(end) == Some(&quote)).then_some(at + 2..end)
+}
+
+fn scan_value(text: &str, at: usize) -> Result<Range<usize>, Fault> {
+    let mut cursor = Cursor::at(text, at);
+    cursor.expect_equals()?;
+    let (value, start) = cursor.literal()?;
+    Ok(start..start + value.len())
+}
