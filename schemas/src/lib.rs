@@ -1,7 +1,8 @@
-//! The definitions that ship with pexgen, so that nobody needs IBM's SDK.
+//! The definitions and schemas that ship with pexgen. Each constant is the text of a file in this
+//! crate.
 //!
-//! Their names, ids and layouts are those of PDT in Cell SDK 3.1. Each constant is the text of a
-//! file in this crate's `pdt` folder.
+//! The definitions have the names, ids and layouts of PDT in Cell SDK 3.1, so that nobody needs
+//! IBM's SDK. The schemas are those of OProfile's two XML reports.
 
 #![no_std]
 
@@ -33,6 +34,22 @@ pub fn pdt_file(file_name: &str) -> Option<&'static str> {
         "pdt_libspe2.xml" => Some(LIBSPE2),
         "pdt_mfcio.xml" => Some(MFCIO),
         "pdt_libsync.xml" => Some(LIBSYNC),
+        _ => None,
+    }
+}
+
+/// `profile.xsd`: the profile format that was proposed for OProfile in 2006.
+pub const PROFILE: &str = include_str!("../xsd/profile.xsd");
+
+/// `opreport.xsd`: the format that OProfile's `opreport` writes.
+pub const OPREPORT: &str = include_str!("../xsd/opreport.xsd");
+
+/// The schema that `builtin:profile` or `builtin:opreport` stands for.
+#[must_use]
+pub fn builtin_xsd(name: &str) -> Option<&'static str> {
+    match name {
+        "builtin:profile" => Some(PROFILE),
+        "builtin:opreport" => Some(OPREPORT),
         _ => None,
     }
 }
