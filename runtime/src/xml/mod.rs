@@ -3,8 +3,12 @@
 #[doc(hidden)]
 pub mod event;
 #[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
 pub mod name;
 #[doc(hidden)]
 pub mod reader;
+#[doc(hidden)]
+pub mod simple;
 
 pub use self::name::Name;

@@ -1,0 +1,182 @@
+//! The `pattern` facet: XSD's regular expressions (Appendix F), matched by a lazy DFA.
+
+mod alphabet;
+mod blocks;
+mod classes;
+mod syntax;
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::prelude::rust_2024::*;
+use std::{format, iter};
+
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::nfa::thompson::{self, WhichCaptures};
+use regex_automata::util::pool::Pool;
+use regex_automata::util::start;
+use regex_automata::{Anchored, MatchKind};
+
+use self::alphabet::Alphabet;
+use self::classes::Classes;
+use self::syntax::Node;
+use super::invalid::{Cause, Quoted};
+
+const MIB: usize = 1 << 20;
+/// The largest automaton. A counted repeat takes a copy of its operand for each count.
+const MAX_AUTOMATON_BYTES: usize = 16 * MIB;
+/// What all the patterns of a schema may take to compile.
+const MAX_TOTAL_BYTES: usize = 96 * MIB;
+/// What each thread keeps of a DFA, beyond what is in proportion to the pattern.
+const CACHE_BYTES: usize = MIB / 4;
+/// A step is a byte of the DFA that is built. Only a large and ambiguous pattern needs so many.
+pub(super) const MAX_MATCH_STEPS: usize = 20_000_000;
+/// Each byte of text earns these steps, so that length alone does not reach the limit.
+const STEPS_PER_BYTE: usize = 256;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PatternId(usize);
+
+/// The patterns of a schema.
+#[derive(Debug, Default)]
+pub(super) struct Patterns {
+    all: Vec<Pattern>,
+    budget: Budget,
+}
+
+type NewCache = Box<dyn Fn() -> Cache + Send + Sync + UnwindSafe + RefUnwindSafe>;
+
+/// The patterns of one restriction, of which a text must match any (§4.3.4.3).
+#[derive(Debug)]
+struct Pattern {
+    sources: Vec<String>,
+    /// Those of the base type, which hold as well.
+    inherited: Option<PatternId>,
+    alphabet: Alphabet,
+    dfa: DFA,
+    caches: Pool<Cache, NewCache>,
+}
+
+impl Patterns {
+    /// Each source comes with the index that its error is to have.
+    pub(super) fn add(
+        &mut self,
+        sources: &[(usize, &str)],
+        inherited: Option<PatternId>,
+    ) -> Result<PatternId, Vec<(usize, String)>> {
+        let refuse =
+            |(index, source), reason| (index, format!("the pattern {} {reason}", Quoted(source)));
+        let mut classes = Classes::default();
+        let (mut branches, mut errors) = (Vec::new(), Vec::new());
+        for &source in sources {
+            match syntax::parse(source.1, &mut classes, &mut self.budget) {
+                Ok(node) => branches.push(node),
+                Err(reason) => errors.push(refuse(source, reason)),
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let compiled = compile(&Node::Choice(branches), &classes, &mut self.budget);
+        let (alphabet, dfa) = compiled.map_err(|reason| [refuse(sources[0], reason)])?;
+        let shared = dfa.clone();
+        let caches = Pool::new(Box::new(move || shared.create_cache()) as NewCache);
+        let sources = sources.iter().map(|&(_, source)| source.into()).collect();
+        self.all.push(Pattern {
+            sources,
+            inherited,
+            alphabet,
+            dfa,
+            caches,
+        });
+        Ok(PatternId(self.all.len() - 1))
+    }
+
+    pub(super) fn sources(&self, id: PatternId) -> impl ExactSizeIterator<Item = &str> {
+        self.all[id.0].sources.iter().map(String::as_str)
+    }
+
+    pub(super) fn check(&self, id: PatternId, text: &str) -> Result<(), Cause> {
+        iter::successors(Some(id), |id| self.all[id.0].inherited).try_for_each(|id| {
+            match self.all[id.0].matches(text) {
+                Some(true) => Ok(()),
+                Some(false) => Err(Cause::Pattern(id)),
+                None => Err(Cause::CostlyPattern(id)),
+            }
+        })
+    }
+}
+
+fn compile(node: &Node, classes: &Classes, budget: &mut Budget) -> Result<(Alphabet, DFA), String> {
+    let (alphabet, hir) = alphabet::translate(node, classes, budget)?;
+    let too_large = || {
+        format!(
+            "is larger than the limit of {} MiB once its repeats are written out",
+            MAX_AUTOMATON_BYTES / MIB
+        )
+    };
+    let config = thompson::Config::new()
+        .which_captures(WhichCaptures::None)
+        .nfa_size_limit(Some(MAX_AUTOMATON_BYTES));
+    let nfa = thompson::Compiler::new()
+        .configure(config)
+        .build_from_hir(&hir);
+    // Matching needs as much again.
+    budget.spend(
+        nfa.as_ref()
+            .map_or(MAX_AUTOMATON_BYTES, |nfa| 2 * nfa.memory_usage()),
+    )?;
+    let nfa = nfa.map_err(|_| too_large())?;
+    let config = DFA::config()
+        .match_kind(MatchKind::All)
+        .skip_cache_capacity_check(true);
+    let config = config.cache_capacity(CACHE_BYTES + 2 * nfa.memory_usage());
+    Ok((
+        alphabet,
+        DFA::builder()
+            .configure(config)
+            .build_from_nfa(nfa)
+            .map_err(|_| too_large())?,
+    ))
+}
+
+impl Pattern {
+    /// Whether all of `text` matches; `None` if that takes too many steps to tell.
+    fn matches(&self, text: &str) -> Option<bool> {
+        let cache = &mut *self.caches.get();
+        let steps = MAX_MATCH_STEPS.saturating_add(text.len().saturating_mul(STEPS_PER_BYTE));
+        let last_clear =
+            cache.clear_count() + 1 + steps / self.dfa.get_config().get_cache_capacity();
+        let mut state = self
+            .dfa
+            .start_state(cache, &start::Config::new().anchored(Anchored::Yes))
+            .ok()?;
+        for c in text.chars() {
+            for byte in self.alphabet.symbol(c).encode_utf8(&mut [0; 4]).bytes() {
+                state = self.dfa.next_state(cache, state, byte).ok()?;
+            }
+            if state.is_dead() {
+                return Some(false);
+            }
+            if cache.clear_count() > last_clear {
+                return None;
+            }
+        }
+        Some(self.dfa.next_eoi_state(cache, state).ok()?.is_match())
+    }
+}
+
+/// The bytes that compiling has taken so far, kept or not: a bound on both memory and time.
+#[derive(Debug, Default)]
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.0 = self.0.saturating_add(bytes);
+        if self.0 > MAX_TOTAL_BYTES {
+            return Err(format!(
+                "takes the schema's patterns past the limit of {} MiB",
+                MAX_TOTAL_BYTES / MIB
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,303 @@
+//! Derivation by restriction, and the constraints on facets (§4.3.1.4 to §4.3.12.4).
+
+use std::cmp::Ordering;
+use std::format;
+use std::prelude::rust_2024::*;
+use std::sync::Arc;
+
+use super::decimal::Decimal;
+use super::facets::{Enumerated, Enumeration, Facet, FacetKind, Facets, Limit};
+use super::invalid::Quoted;
+use super::shortcut::Shortcut;
+use super::value::{Atom, Value};
+use super::white_space::WhiteSpace;
+use super::{SimpleId, SimpleType, SimpleTypes, Variety};
+use crate::xml::model::Methods;
+
+use FacetKind::{
+    FractionDigits, Length, MaxExclusive, MaxInclusive, MaxLength, MinExclusive, MinInclusive,
+    MinLength, TotalDigits,
+};
+
+/// Pairs of limits of which the first may not be the greater, and whether they may be equal.
+const ORDERED: [(FacetKind, FacetKind, bool); 8] = [
+    (MinLength, MaxLength, true),
+    (MinLength, Length, true),
+    (Length, MaxLength, true),
+    (FractionDigits, TotalDigits, true),
+    (MinInclusive, MaxInclusive, true),
+    (MinExclusive, MaxExclusive, true),
+    (MinInclusive, MaxExclusive, false),
+    (MinExclusive, MaxInclusive, false),
+];
+
+impl SimpleTypes {
+    /// Adds the type that `facets` narrow `base` to. An error has the index of its facet.
+    pub fn restrict(
+        &mut self,
+        base: SimpleId,
+        facets: &[Facet<'_>],
+    ) -> Result<SimpleId, Vec<(usize, String)>> {
+        let mut step = Step {
+            facets: self[base].facets.clone(),
+            given: Vec::new(),
+            entries: Vec::new(),
+        };
+        let mut errors = Vec::new();
+        let mut patterns = Vec::new();
+        for (index, facet) in facets.iter().enumerate() {
+            let outcome = match facet.kind {
+                kind if !kind.applies_to(&self[base].variety) => {
+                    Err(format!("`{kind}` does not apply to {}", self[base].kind()))
+                }
+                FacetKind::Pattern => {
+                    patterns.push((index, facet.value));
+                    Ok(())
+                }
+                FacetKind::Enumeration => self
+                    .enumerated(base, facet)
+                    .map(|entry| step.entries.push(entry)),
+                FacetKind::WhiteSpace => step
+                    .give(index, facet.kind)
+                    .and_then(|()| step.set_white_space(facet)),
+                _ => step
+                    .give(index, facet.kind)
+                    .and_then(|()| step.set_limit(self.limit(base, facet)?)),
+            };
+            errors.extend(outcome.err().map(|message| (index, message)));
+        }
+        if errors.is_empty() {
+            errors.extend(step.contradiction(&self[base].facets));
+        }
+        if !patterns.is_empty() {
+            match self.patterns.add(&patterns, step.facets.pattern) {
+                Ok(pattern) => step.facets.pattern = Some(pattern),
+                Err(faults) => errors.extend(faults),
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        if !step.entries.is_empty() {
+            step.facets.enumeration = Some(Arc::new(Enumeration::new(step.entries)));
+        }
+        let parent = &self[base];
+        Ok(self.add(SimpleType {
+            name: None,
+            base: Some(base),
+            variety: parent.variety.clone(),
+            final_for: Methods::NONE,
+            documentation: String::new(),
+            shortcut: Shortcut::new(&parent.variety, &step.facets),
+            facets: step.facets,
+            ..*parent
+        }))
+    }
+
+    fn enumerated(&self, base: SimpleId, facet: &Facet<'_>) -> Result<Enumerated, String> {
+        let mut value = Value::EMPTY;
+        match self.assess(base, facet.value, facet.prefixes, Some(&mut value)) {
+            Ok(white_space) => Ok(Enumerated {
+                text: white_space.apply(facet.value).into_owned(),
+                value,
+                documentation: facet.documentation.into(),
+            }),
+            Err(fault) => Err(format!(
+                "`enumeration` needs a value of the base type: {}",
+                self.explain(fault)
+            )),
+        }
+    }
+
+    fn limit(&self, base: SimpleId, facet: &Facet<'_>) -> Result<Limit, String> {
+        let Facet { kind, is_fixed, .. } = *facet;
+        let text = WhiteSpace::Collapse.apply(facet.value).into_owned();
+        let (value, count) = match kind {
+            MinInclusive | MinExclusive | MaxInclusive | MaxExclusive => {
+                (self.bound(base, facet, &text)?, None)
+            }
+            _ => {
+                let least = i64::from(kind == TotalDigits);
+                let number = Decimal::parse(&text)
+                    .filter(|number| !text.contains('.') && number.saturate() >= least);
+                let number = number.ok_or_else(|| {
+                    format!(
+                        "`{kind}` needs an integer of at least {least}, not {}",
+                        Quoted(&text)
+                    )
+                })?;
+                let count = usize::try_from(number.saturate()).unwrap_or(usize::MAX);
+                (Atom::Decimal(number.into_owned()), Some(count))
+            }
+        };
+        Ok(Limit {
+            kind,
+            value,
+            count,
+            text,
+            is_fixed,
+        })
+    }
+
+    /// A bound is a value of the base type, except that an exclusive one may be repeated (§4.3.8).
+    fn bound(
+        &self,
+        base: SimpleId,
+        facet: &Facet<'_>,
+        text: &str,
+    ) -> Result<Atom<'static>, String> {
+        let refuse = |fault| {
+            format!(
+                "`{}` needs a value of the base type: {}",
+                facet.kind,
+                self.explain(fault)
+            )
+        };
+        let atom = self
+            .parse(base, text, facet.prefixes)
+            .map_err(|cause| refuse(cause.at(base, text)))?;
+        if self[base]
+            .facets
+            .limit(facet.kind)
+            .is_none_or(|inherited| inherited.value != atom)
+        {
+            self.assess(base, text, facet.prefixes, None)
+                .map_err(refuse)?;
+        }
+        Ok(atom.into_owned())
+    }
+}
+
+impl SimpleType {
+    fn kind(&self) -> String {
+        match self.variety {
+            Variety::List(_) => "a list".into(),
+            Variety::Union(_) => "a union".into(),
+            Variety::Any | Variety::Atomic(_) => format!("`{}`", self.built_in),
+        }
+    }
+}
+
+/// One restriction, while its facets are read.
+struct Step {
+    facets: Facets,
+    /// The facets that may be given only once, and their indexes.
+    given: Vec<(FacetKind, usize)>,
+    entries: Vec<Enumerated>,
+}
+
+impl Step {
+    fn index_of(&self, kind: FacetKind) -> Option<usize> {
+        self.given
+            .iter()
+            .find(|(given, _)| *given == kind)
+            .map(|&(_, index)| index)
+    }
+
+    fn give(&mut self, index: usize, kind: FacetKind) -> Result<(), String> {
+        if self.index_of(kind).is_some() {
+            return Err(format!("`{kind}` is given twice"));
+        }
+        self.given.push((kind, index));
+        Ok(())
+    }
+
+    fn set_white_space(&mut self, facet: &Facet<'_>) -> Result<(), String> {
+        let inherited = self.facets.white_space;
+        let Some(mode) = WhiteSpace::from_name(&WhiteSpace::Collapse.apply(facet.value)) else {
+            return Err(format!(
+                "`whiteSpace` is `preserve`, `replace` or `collapse`, not {}",
+                Quoted(facet.value)
+            ));
+        };
+        check_narrows(
+            facet.kind,
+            Some(mode.cmp(&inherited)),
+            inherited.name(),
+            self.facets.is_white_space_fixed,
+        )?;
+        self.facets.white_space = mode;
+        self.facets.is_white_space_fixed |= facet.is_fixed;
+        Ok(())
+    }
+
+    fn set_limit(&mut self, mut limit: Limit) -> Result<(), String> {
+        if let Some(inherited) = self.facets.limit(limit.kind) {
+            check_narrows(
+                limit.kind,
+                limit.value.order(&inherited.value),
+                &inherited.text,
+                inherited.is_fixed,
+            )?;
+            limit.is_fixed |= inherited.is_fixed;
+        }
+        // First, so that a message names the narrowest limit that a value breaks.
+        self.facets.limits.retain(|other| other.kind != limit.kind);
+        self.facets.limits.insert(0, Arc::new(limit));
+        Ok(())
+    }
+
+    /// The first two facets that cannot both hold.
+    fn contradiction(&self, inherited: &Facets) -> Option<(usize, String)> {
+        let later = |a, b| self.index_of(a).max(self.index_of(b));
+        for (a, b) in [(MinInclusive, MinExclusive), (MaxInclusive, MaxExclusive)] {
+            if let (Some(first), Some(second)) = (self.index_of(a), self.index_of(b)) {
+                return Some((
+                    first.max(second),
+                    format!("`{a}` and `{b}` cannot both be given"),
+                ));
+            }
+        }
+        // §4.3.1.4: beside `length`, these two can only repeat what a base without it has.
+        for kind in [MinLength, MaxLength] {
+            if let (Some(limit), Some(_)) = (self.facets.limit(kind), self.facets.limit(Length))
+                && inherited
+                    .limit(kind)
+                    .is_none_or(|inherited| inherited.value != limit.value)
+            {
+                return Some((
+                    later(kind, Length)?,
+                    format!("a type with `length` cannot be given `{kind}`"),
+                ));
+            }
+        }
+        ORDERED.into_iter().find_map(|(a, b, may_be_equal)| {
+            let (low, high) = (self.facets.limit(a)?, self.facets.limit(b)?);
+            let relation = match low.value.order(&high.value)? {
+                Ordering::Greater => "greater than",
+                Ordering::Equal if !may_be_equal => "equal to",
+                Ordering::Equal | Ordering::Less => return None,
+            };
+            Some((
+                later(a, b)?,
+                format!(
+                    "`{a}`, {}, is {relation} `{b}`, {}",
+                    Quoted(&low.text),
+                    Quoted(&high.text)
+                ),
+            ))
+        })
+    }
+}
+
+/// Whether a facet whose value compares so with the base's may replace it.
+fn check_narrows(
+    kind: FacetKind,
+    order: Option<Ordering>,
+    inherited: &str,
+    is_fixed: bool,
+) -> Result<(), String> {
+    match order {
+        Some(Ordering::Equal) => Ok(()),
+        _ if is_fixed => Err(format!(
+            "the base type fixes `{kind}` at {}",
+            Quoted(inherited)
+        )),
+        Some(order) if kind.allows(order) => Ok(()),
+        _ => Err(format!(
+            "`{kind}` must be {} {}, as in the base type",
+            kind.relation(),
+            Quoted(inherited)
+        )),
+    }
+}
