@@ -12,6 +12,8 @@ mod moment;
 mod pattern;
 mod restrict;
 mod shortcut;
+#[cfg(test)]
+mod tests;
 mod value;
 mod white_space;
 
