@@ -1,5 +1,6 @@
 //! XML against a schema: XSD 1.0, validated while streaming.
 
+mod content;
 #[doc(hidden)]
 pub mod event;
 #[doc(hidden)]
@@ -10,5 +11,9 @@ pub mod name;
 pub mod reader;
 #[doc(hidden)]
 pub mod simple;
+#[doc(hidden)]
+pub mod validator;
+mod violation;
 
 pub use self::name::Name;
+pub use self::violation::Violation;

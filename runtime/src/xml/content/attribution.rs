@@ -1,0 +1,212 @@
+//! Unique Particle Attribution (§3.8.6): no element may fit two particles at one point.
+//!
+//! The model is walked from its end, with the leaves that may come next kept on a stack, so that a
+//! leaf is compared only with those that share a name with it, and with wildcards.
+
+use std::format;
+use std::prelude::rust_2024::*;
+
+use foldhash::HashMap;
+
+use super::symbols::{Symbol, Symbols};
+use super::tree::{TOP, Tree, UNBOUNDED};
+use super::{Budget, declarations};
+use crate::xml::model::{Components, Namespaces, Term};
+
+pub(super) fn check(
+    components: &Components,
+    symbols: &Symbols,
+    tree: &Tree,
+    budget: &mut Budget,
+) -> Result<(), String> {
+    let mut checker = Checker {
+        components,
+        symbols,
+        tree,
+        budget,
+        stretch: stretches(tree),
+        next: Vec::new(),
+        latest: HashMap::default(),
+    };
+    checker.visit(TOP, 0, 1.0)?;
+    checker.truncate(0);
+    checker.push_first(TOP, 0)
+}
+
+/// For each particle, the greatest ratio between two numbers of its rounds that one run of elements
+/// can be read as. After Kilpeläinen and Tuhkanen, "One-unambiguity of regular expressions with
+/// numeric occurrence indicators" (2007), where it is called flexibility.
+fn stretches(tree: &Tree) -> Vec<f64> {
+    let mut stretch = std::vec![1.0; tree.nodes.len()];
+    for node in (TOP..tree.nodes.len()).rev() {
+        let (parent, particle) = (tree[node].parent, &tree[node]);
+        if fills_parent(tree, node) && particle.min > 0 {
+            let whole = stretch[node] * rounds(particle.max) / particle.min as f64;
+            stretch[parent] = whole.max(stretch[parent]);
+        }
+    }
+    stretch
+}
+
+fn rounds(max: u64) -> f64 {
+    if max == UNBOUNDED {
+        f64::INFINITY
+    } else {
+        max as f64
+    }
+}
+
+/// Whether a round of the parent may consist of `node` alone.
+fn fills_parent(tree: &Tree, node: usize) -> bool {
+    tree[node].closes_parent && tree.starts(node, tree[node].depth - 1)
+}
+
+/// A name, or a wildcard, that may come next.
+struct Candidate {
+    leaf: usize,
+    /// `None` for a wildcard.
+    symbol: Option<Symbol>,
+    /// The candidate below it with the same `symbol`.
+    previous: Option<usize>,
+}
+
+struct Checker<'a> {
+    components: &'a Components,
+    symbols: &'a Symbols,
+    tree: &'a Tree,
+    budget: &'a mut Budget,
+    stretch: Vec<f64>,
+    next: Vec<Candidate>,
+    latest: HashMap<Option<Symbol>, usize>,
+}
+
+impl Checker<'_> {
+    /// `self.next[floor..]` may follow `node`, which the particles around it can repeat
+    /// `outer_rounds` times with nothing in between.
+    fn visit(&mut self, node: usize, mut floor: usize, outer_rounds: f64) -> Result<(), String> {
+        let tree = self.tree;
+        let particle = &tree[node];
+        let height = self.next.len();
+        let all_rounds = outer_rounds * rounds(particle.max);
+        if particle.max > 1 {
+            // With an exact count, going round again and going on are never both open, unless the
+            // rounds so far can be counted in two ways.
+            let stretch = self.stretch[node];
+            let may_miscount =
+                stretch > 1.0 && stretch * (1.0 - 1.0 / all_rounds) >= 1.0 - f64::EPSILON;
+            let is_exact = particle.min == particle.max && !may_miscount;
+            self.push_first(node, if is_exact { height } else { floor })?;
+        }
+        let children: Vec<_> = tree.children(node).collect();
+        for (index, &child) in children.iter().enumerate().rev() {
+            self.visit(
+                child,
+                floor,
+                if fills_parent(tree, child) {
+                    all_rounds
+                } else {
+                    1.0
+                },
+            )?;
+            // The first child is compared by whatever starts the group.
+            if !particle.is_choice && index > 0 {
+                if tree[child].min > 0 {
+                    floor = self.next.len();
+                }
+                self.push_first(child, floor)?;
+            }
+        }
+        self.truncate(height);
+        Ok(())
+    }
+
+    /// Adds what `node` may start with, which must not compete with `self.next[floor..]`.
+    fn push_first(&mut self, node: usize, floor: usize) -> Result<(), String> {
+        let (tree, components) = (self.tree, self.components);
+        self.budget.compare(tree[node].end - node)?;
+        for leaf in tree.first_leaves(node..tree[node].end, tree[node].depth) {
+            match tree[leaf].leaf {
+                Some(Term::Element(head)) => {
+                    for element in declarations(components, head) {
+                        self.push(leaf, Some(self.symbols.of(element)), floor)?;
+                    }
+                }
+                _ => self.push(leaf, None, floor)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, leaf: usize, symbol: Option<Symbol>, floor: usize) -> Result<(), String> {
+        let previous = self.latest.get(&symbol).copied();
+        let candidate = Candidate {
+            leaf,
+            symbol,
+            previous,
+        };
+        let mut comparisons = 8;
+        let mut compare = |index: usize| {
+            comparisons += 1;
+            self.compare(&candidate, &self.next[index])
+        };
+        if symbol.is_some() {
+            let chain = |top| {
+                std::iter::successors(top, |&index: &usize| self.next[index].previous)
+                    .take_while(|&index| index >= floor)
+            };
+            chain(previous)
+                .chain(chain(self.latest.get(&None).copied()))
+                .try_for_each(&mut compare)?;
+        } else {
+            (floor..self.next.len()).try_for_each(&mut compare)?;
+        }
+        self.latest.insert(symbol, self.next.len());
+        self.next.push(candidate);
+        self.budget.compare(comparisons)
+    }
+
+    fn truncate(&mut self, height: usize) {
+        for candidate in self.next.drain(height..).rev() {
+            match candidate.previous {
+                Some(previous) => self.latest.insert(candidate.symbol, previous),
+                None => self.latest.remove(&candidate.symbol),
+            };
+        }
+    }
+
+    fn compare(&self, a: &Candidate, b: &Candidate) -> Result<(), String> {
+        let namespaces = |candidate: &Candidate| match self.tree[candidate.leaf].leaf {
+            Some(Term::Wildcard(wildcard)) => Some(&self.components[wildcard].namespaces),
+            _ => None,
+        };
+        let name = a
+            .symbol
+            .or(b.symbol)
+            .map(|symbol| self.symbols.name(symbol));
+        let rivals = match (name, namespaces(a), namespaces(b)) {
+            _ if a.leaf == b.leaf => return Ok(()),
+            (Some(name), None, None) => format!("`{name}` could match either of two particles"),
+            (Some(name), Some(wildcard), _) | (Some(name), _, Some(wildcard))
+                if wildcard.allows(name.namespace()) =>
+            {
+                format!("`{name}` could match either its declaration or a wildcard")
+            }
+            (None, Some(a), Some(b)) if overlap(a, b) => {
+                "an element could match either of two wildcards".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(format!(
+            "the content model is ambiguous: {rivals}, which breaks unique particle attribution"
+        ))
+    }
+}
+
+fn overlap(a: &Namespaces, b: &Namespaces) -> bool {
+    match (a, b) {
+        (Namespaces::Only(listed), other) | (other, Namespaces::Only(listed)) => {
+            listed.iter().any(|namespace| other.allows(namespace))
+        }
+        _ => true,
+    }
+}

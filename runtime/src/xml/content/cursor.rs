@@ -1,0 +1,177 @@
+//! A place in a content model, and the moves from it.
+
+use std::mem;
+use std::prelude::rust_2024::*;
+
+use super::counts::{Counts, MAX_READINGS};
+use super::tree::{Route, START, TOP};
+use super::{Child, Match, Model};
+use crate::xml::model::Components;
+
+/// How far an element's children have come through its model.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cursor {
+    /// The leaf that matched last.
+    state: usize,
+    counts: Counts,
+    /// For an `all` group, the leaves that have matched. Empty otherwise.
+    seen: Vec<bool>,
+}
+
+impl Cursor {
+    pub(crate) fn leaf(&self) -> usize {
+        self.state
+    }
+
+    #[inline]
+    fn has_seen(&self, leaf: usize) -> bool {
+        self.seen.get(leaf) == Some(&true)
+    }
+
+    #[inline]
+    fn move_to(&mut self, leaf: usize) {
+        self.state = leaf;
+        if let Some(seen) = self.seen.get_mut(leaf) {
+            *seen = true;
+        }
+    }
+}
+
+/// Room for a step to work in, so that it need not allocate.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Counts);
+
+/// Why a step was not taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    Unexpected,
+    /// The children can be counted in more than [`MAX_READINGS`] ways.
+    TooAmbiguous,
+}
+
+impl Model {
+    /// Puts `cursor` before the first child.
+    #[inline]
+    pub(crate) fn rewind(&self, cursor: &mut Cursor) {
+        cursor.state = START;
+        cursor.counts.clear(0);
+        cursor.seen.clear();
+        if self.is_all {
+            cursor.seen.resize(self.tree.nodes.len(), false);
+        }
+    }
+
+    /// Moves `cursor` past `child`, or leaves it as it is.
+    #[inline]
+    pub(crate) fn step(
+        &self,
+        components: &Components,
+        cursor: &mut Cursor,
+        child: Child<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<Match, Refusal> {
+        if let (Some(row), Some(symbol)) = (self.table.get(cursor.state), child.symbol)
+            && let Ok(column) = row.binary_search_by_key(&symbol, |edge| edge.symbol)
+            && !cursor.has_seen(row[column].leaf)
+        {
+            cursor.move_to(row[column].leaf);
+            return Ok(row[column].to_match());
+        }
+        self.step_through_tree(components, cursor, child, &mut scratch.0)
+    }
+
+    fn step_through_tree(
+        &self,
+        components: &Components,
+        cursor: &mut Cursor,
+        child: Child<'_>,
+        counts: &mut Counts,
+    ) -> Result<Match, Refusal> {
+        let mut target: Option<Match> = None;
+        for route in self.open_routes(cursor) {
+            let Some(found) = self
+                .match_on(components, child, &route)
+                .filter(|found| !cursor.has_seen(found.leaf))
+            else {
+                continue;
+            };
+            let width = self.tree[found.leaf].counters;
+            if target.is_none() {
+                counts.clear(width);
+            }
+            // Several routes may lead to the one leaf, each counting in its own way.
+            if target.get_or_insert(found).leaf == found.leaf {
+                counts.add_moved(&cursor.counts, &route, &self.tree, found.leaf);
+            }
+            if counts.len() > MAX_READINGS {
+                return Err(Refusal::TooAmbiguous);
+            }
+            if width == 0 {
+                break;
+            }
+        }
+        let target = target.ok_or(Refusal::Unexpected)?;
+        mem::swap(&mut cursor.counts, counts);
+        cursor.move_to(target.leaf);
+        Ok(target)
+    }
+
+    fn open_routes(&self, cursor: &Cursor) -> impl Iterator<Item = Route> {
+        self.tree
+            .routes(cursor.state)
+            .filter(|route| cursor.counts.allow(route))
+    }
+
+    /// Whether the children may end here.
+    #[inline]
+    pub(crate) fn may_end(&self, cursor: &Cursor) -> bool {
+        if self.is_all && cursor.state != START {
+            return self.absent_members(cursor).next().is_none();
+        }
+        self.tree[cursor.state].is_final && cursor.counts.may_end()
+    }
+
+    /// The required members of an `all` group that have not come yet.
+    fn absent_members(&self, cursor: &Cursor) -> impl Iterator<Item = usize> {
+        (TOP + 1..cursor.seen.len()).filter(|&leaf| self.tree[leaf].min > 0 && !cursor.seen[leaf])
+    }
+
+    /// The leaves that may match next. One may come more than once.
+    pub(crate) fn expected(&self, cursor: &Cursor) -> impl Iterator<Item = usize> {
+        self.open_routes(cursor)
+            .flat_map(|route| self.tree.first_leaves(route.nodes, route.depth))
+            .filter(|&leaf| !cursor.has_seen(leaf))
+    }
+
+    /// The expected leaves that bring the end nearer. An `all` group needs each; others need one.
+    pub(crate) fn needed(&self, cursor: &Cursor) -> Vec<usize> {
+        if self.is_all {
+            return self.absent_members(cursor).collect();
+        }
+        let routes = self
+            .open_routes(cursor)
+            .filter(|route| !route.is_repeat || cursor.counts.demand(route));
+        let required = routes.flat_map(|Route { nodes, depth, .. }| {
+            let is_required = move |&leaf: &usize| {
+                self.tree
+                    .ancestry(leaf)
+                    .take_while(|node| node.depth >= depth)
+                    .all(|node| node.min > 0)
+            };
+            self.tree.first_leaves(nodes, depth).filter(is_required)
+        });
+        required.collect()
+    }
+
+    pub(crate) fn is_all(&self) -> bool {
+        self.is_all
+    }
+
+    /// Where `cursor` would be if `leaf` had just matched, with no count held against it.
+    pub(crate) fn jump(&self, cursor: &Cursor, leaf: usize) -> Cursor {
+        let mut moved = cursor.clone();
+        moved.move_to(leaf);
+        moved.counts.forget(self.tree[leaf].counters);
+        moved
+    }
+}

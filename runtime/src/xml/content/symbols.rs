@@ -1,0 +1,90 @@
+//! The names of a schema's elements, as numbers.
+
+use std::ops::Range;
+use std::prelude::rust_2024::*;
+
+use foldhash::HashMap;
+
+use crate::xml::model::{Components, ElementId};
+use crate::xml::name::{Name, NameRef};
+
+/// Stands for a name that some element declaration has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Symbol(pub(crate) usize);
+
+#[derive(Debug, Default)]
+pub(crate) struct Symbols {
+    /// Sorted by local name and then by namespace.
+    names: Vec<Name>,
+    /// Namespaces are long and seldom tell names apart, so they are not hashed.
+    by_local: HashMap<Box<str>, Range<usize>>,
+    of_elements: Vec<Symbol>,
+    globals: Vec<Option<ElementId>>,
+}
+
+impl Symbols {
+    pub(crate) fn new(components: &Components) -> Self {
+        let mut declared: Vec<_> = components
+            .elements
+            .iter()
+            .map(|element| &element.name)
+            .zip(0..)
+            .collect();
+        declared.sort_by_key(|(name, _)| (name.local(), name.namespace()));
+        let mut symbols = Self {
+            of_elements: std::vec![Symbol(0); declared.len()],
+            ..Self::default()
+        };
+        for (namesakes, index) in declared.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+            let name = namesakes[0].0;
+            symbols.names.push(name.clone());
+            symbols
+                .globals
+                .push(components.global_elements.get(name).copied());
+            symbols
+                .by_local
+                .entry(name.local().into())
+                .or_insert(index..index)
+                .end += 1;
+            for &(_, element) in namesakes {
+                symbols.of_elements[element] = Symbol(index);
+            }
+        }
+        symbols
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, name: NameRef<'_>) -> Option<Symbol> {
+        let range = self.by_local.get(name.local)?;
+        let offset = match &self.names[range.clone()] {
+            [only] => is_same(only.namespace(), name.namespace).then_some(0),
+            several => several
+                .binary_search_by_key(&name.namespace, Name::namespace)
+                .ok(),
+        };
+        Some(Symbol(range.start + offset?))
+    }
+
+    pub(crate) fn name(&self, symbol: Symbol) -> &Name {
+        &self.names[symbol.0]
+    }
+
+    pub(crate) fn of(&self, element: ElementId) -> Symbol {
+        self.of_elements[element.0]
+    }
+
+    /// The global element of this name.
+    pub(crate) fn global(&self, symbol: Symbol) -> Option<ElementId> {
+        self.globals[symbol.0]
+    }
+}
+
+/// Equality of namespaces, which spares the usual empty one a call to `memcmp`.
+#[inline]
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
+}

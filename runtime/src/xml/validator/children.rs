@@ -1,0 +1,394 @@
+//! Finds a child's place in its parent, and so its declaration (§3.4.4 and §3.9.4).
+
+use std::format;
+use std::prelude::rust_2024::*;
+
+use super::wording::{self, name_beside, quoted};
+use super::{Holds, Validator};
+use crate::xml::content::{Child, MAX_READINGS, Match, Model, Refusal, Symbol, declarations};
+use crate::xml::model::{ElementId, Process, Term};
+use crate::xml::name::NameRef;
+
+/// How an element is to be assessed.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub(super) matched: Option<Term>,
+    pub(super) basis: Basis,
+    pub(super) is_ignored: bool,
+    /// See [`Frame::may_wrap`](super::Frame::may_wrap).
+    pub(super) may_wrap: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Basis {
+    Declared(ElementId),
+    /// Its name looks like a misspelling of this declaration's.
+    Guessed(ElementId),
+    /// It has no declaration, so it needs an `xsi:type`.
+    Strict,
+    /// It has no declaration, and needs none.
+    Lax,
+    Skipped,
+    /// It has no declaration, and has had its finding.
+    Unknown,
+}
+
+impl Placement {
+    fn of(matched: Option<Term>, basis: Basis) -> Self {
+        Self {
+            matched,
+            basis,
+            is_ignored: false,
+            may_wrap: None,
+        }
+    }
+
+    fn ignored(basis: Basis, may_wrap: Option<usize>) -> Self {
+        Self {
+            matched: None,
+            basis,
+            is_ignored: true,
+            may_wrap,
+        }
+    }
+}
+
+impl<'s> Validator<'s> {
+    /// Places the element that the trail ends in, which has no frame yet.
+    #[inline]
+    pub(super) fn place(&mut self, name: NameRef<'_>, symbol: Option<Symbol>) -> Placement {
+        let child = Child {
+            symbol,
+            namespace: name.namespace,
+        };
+        let Some(level) = self.depth.checked_sub(1) else {
+            return Placement::of(
+                None,
+                self.global(child).map_or(Basis::Strict, Basis::Declared),
+            );
+        };
+        let parent = &mut self.frames[level];
+        if let Holds::Children { model, .. } = parent.holds
+            && parent.theories.is_empty()
+            && parent.may_wrap.is_none()
+            && !parent.keeps_text
+            && let Ok(found) = model.step(
+                self.components,
+                &mut parent.cursor,
+                child,
+                &mut self.scratch,
+            )
+        {
+            parent.last_child = Some(self.trail.position());
+            return self.placed(model, found, child);
+        }
+        self.place_with_care(level, name, child)
+    }
+
+    fn global(&self, child: Child<'_>) -> Option<ElementId> {
+        self.tables.symbols.global(child.symbol?)
+    }
+
+    #[inline]
+    fn placed(&self, model: &Model, found: Match, child: Child<'_>) -> Placement {
+        let matched = model.term(found.leaf);
+        let basis = match (found.element, matched) {
+            (Some(element), _) => Basis::Declared(element),
+            (None, Some(Term::Wildcard(wildcard))) => {
+                match (self.components[wildcard].process, self.global(child)) {
+                    (Process::Skip, _) => Basis::Skipped,
+                    (_, Some(element)) => Basis::Declared(element),
+                    (Process::Lax, None) => Basis::Lax,
+                    (Process::Strict, None) => Basis::Strict,
+                }
+            }
+            (None, _) => Basis::Skipped,
+        };
+        Placement::of(matched, basis)
+    }
+
+    fn place_with_care(&mut self, level: usize, name: NameRef<'_>, child: Child<'_>) -> Placement {
+        if let Some(owner) = self.frames[level].may_wrap {
+            self.settle_wrapper(level, owner, child);
+        }
+        let level = if let Holds::ChildrenOf(owner) = self.frames[level].holds {
+            owner
+        } else {
+            level
+        };
+        let parent = &self.frames[level];
+        let expected = match parent.holds {
+            Holds::Skipped | Holds::ChildrenOf(_) => {
+                return Placement {
+                    is_ignored: parent.is_ignored,
+                    ..Placement::of(None, Basis::Skipped)
+                };
+            }
+            Holds::Unknown => return self.place_in_unknown(parent.may_wrap, child),
+            Holds::Children { model, .. } => return self.place_in_model(level, model, name, child),
+            Holds::Nothing | Holds::Text(_) if parent.is_lenient => {
+                return Placement::ignored(Basis::Skipped, None);
+            }
+            Holds::Nothing => "must be empty",
+            Holds::Text(_) => "holds only text",
+            Holds::Nil => "is nil, so it must be empty",
+        };
+        self.refuse_child(level, name, expected);
+        if matches!(self.frames[level].holds, Holds::Nil) {
+            self.frames[level].holds = Holds::Unknown;
+        }
+        self.place_in_unknown(None, child)
+    }
+
+    fn refuse_child(&mut self, level: usize, name: NameRef<'_>, reason: &str) {
+        self.blank = None;
+        let message = format!(
+            "unexpected element {}: {} {reason}",
+            quoted(name.local),
+            quoted(self.trail.name_at(level))
+        );
+        self.report("unexpected-element", message);
+        let parent = &mut self.frames[level];
+        parent.keeps_text = false;
+        parent.is_text_faulted = true;
+    }
+
+    fn model_at(&self, level: usize) -> Option<&'s Model> {
+        match self.frames[level].holds {
+            Holds::Children { model, .. } => Some(model),
+            _ => None,
+        }
+    }
+
+    /// Judges by `child` whether the unexpected element at `level` only wraps children of `owner`.
+    fn settle_wrapper(&mut self, level: usize, owner: usize, child: Child<'_>) {
+        let fits = |level| {
+            self.model_at(level)
+                .is_some_and(|model| model.places(self.components, child).next().is_some())
+        };
+        let is_wrapper = fits(owner) && !fits(level);
+        let frame = &mut self.frames[level];
+        if is_wrapper {
+            frame.holds = Holds::ChildrenOf(owner);
+            frame.may_wrap = None;
+            frame.keeps_text = false;
+            self.tentative.clear();
+            if std::mem::take(&mut frame.is_tracked) {
+                self.identities.abandon();
+            }
+        } else if !matches!(frame.holds, Holds::Unknown) {
+            frame.may_wrap = None;
+            self.violations.append(&mut self.tentative);
+        }
+    }
+
+    fn place_in_unknown(&self, may_wrap: Option<usize>, child: Child<'_>) -> Placement {
+        match self.global(child) {
+            Some(element) => Placement::ignored(Basis::Declared(element), None),
+            None => Placement::ignored(Basis::Unknown, may_wrap),
+        }
+    }
+
+    fn place_in_model(
+        &mut self,
+        level: usize,
+        model: &'s Model,
+        name: NameRef<'_>,
+        child: Child<'_>,
+    ) -> Placement {
+        let parent = &mut self.frames[level];
+        let step = if parent.theories.is_empty() {
+            model.step(
+                self.components,
+                &mut parent.cursor,
+                child,
+                &mut self.scratch,
+            )
+        } else {
+            parent
+                .theories
+                .step(self.components, model, child, &mut self.scratch)
+        };
+        let elsewhere = || model.places(self.components, child).next();
+        let placement = match step {
+            Ok(found) => {
+                if parent.keeps_text && self.is_fixed(level) {
+                    self.refuse_child(level, name, "has a fixed value");
+                }
+                self.placed(model, found, child)
+            }
+            Err(Refusal::Unexpected)
+                if parent.is_lenient && elsewhere().is_none_or(|found| found.element.is_none()) =>
+            {
+                return Placement::ignored(Basis::Skipped, None);
+            }
+            Err(Refusal::Unexpected) => self.recover(level, model, name, child),
+            Err(Refusal::TooAmbiguous) => {
+                parent.holds = Holds::Unknown;
+                let parent = quoted(self.trail.name_at(level));
+                self.report("limit-exceeded", format!("the ways to count the children of {parent} are past the limit of {MAX_READINGS}"));
+                self.place_in_unknown(None, child)
+            }
+        };
+        let parent = &mut self.frames[level];
+        parent.last_child = Some(self.trail.position());
+        parent.keeps_text = false;
+        placement
+    }
+
+    fn is_fixed(&self, level: usize) -> bool {
+        let constraint = self.frames[level]
+            .element
+            .and_then(|element| self.components[element].constraint.as_ref());
+        constraint.is_some_and(|constraint| constraint.is_fixed)
+    }
+
+    /// Reports a child that the model does not expect, and finds the declaration that it is evidently for.
+    #[cold]
+    fn recover(
+        &mut self,
+        level: usize,
+        model: &'s Model,
+        name: NameRef<'_>,
+        child: Child<'_>,
+    ) -> Placement {
+        let components = self.components;
+        let parent = &self.frames[level];
+        let cursor = parent
+            .theories
+            .likeliest()
+            .unwrap_or(&parent.cursor)
+            .clone();
+        let elsewhere = model.places(components, child).next();
+        let declared = elsewhere.and_then(|found| found.element);
+        let expected = model
+            .expected(&cursor)
+            .flat_map(|leaf| match model.term(leaf) {
+                Some(Term::Element(head)) => Some(declarations(components, head)),
+                _ => None,
+            });
+        let candidates = expected
+            .flatten()
+            .chain(model.elements())
+            .map(|element| (&components[element].name, element));
+        let meant = if declared.is_none() {
+            wording::meant(name, candidates)
+        } else {
+            None
+        };
+
+        let previous = match (model.term(cursor.leaf()), parent.last_child) {
+            (Some(Term::Element(element)), Some(position))
+                if declared.is_some()
+                    && parent.theories.is_empty()
+                    && components[element].substitutes.is_empty() =>
+            {
+                format!(
+                    " after {}{}",
+                    quoted(components[element].name.local()),
+                    wording::on_line(position)
+                )
+            }
+            _ => String::new(),
+        };
+        let end = model
+            .may_end(&cursor)
+            .then(|| format!("the end of {}", quoted(self.trail.name_at(level))));
+        let expected = wording::list(
+            self.describe(model, model.expected(&cursor), name.namespace)
+                .chain(end),
+            "or",
+        );
+        let suggestion = wording::suggestion(name, meant.map(|(name, _)| name));
+        self.report(
+            "unexpected-element",
+            format!(
+                "unexpected element {}{previous}: expected {expected}{suggestion}",
+                quoted(name.local)
+            ),
+        );
+
+        let meant = meant.map(|(_, element)| element);
+        let stands_for = meant.map_or(child, |element| Child {
+            symbol: Some(self.tables.symbols.of(element)),
+            namespace: components[element].name.namespace(),
+        });
+        self.frames[level]
+            .theories
+            .explain(components, model, &cursor, stands_for);
+        match (declared.or(self.global(child)), meant) {
+            (Some(element), _) => Placement::ignored(Basis::Declared(element), None),
+            (None, Some(element)) => Placement::ignored(Basis::Guessed(element), Some(level)),
+            (None, None) => Placement::ignored(Basis::Unknown, Some(level)),
+        }
+    }
+
+    /// What `leaves` take, for a reader who has `namespace` in mind.
+    fn describe(
+        &self,
+        model: &Model,
+        leaves: impl Iterator<Item = usize>,
+        namespace: &str,
+    ) -> impl Iterator<Item = String> {
+        let components = self.components;
+        leaves
+            .filter_map(|leaf| model.term(leaf))
+            .flat_map(move |term| match term {
+                Term::Element(head) => declarations(components, head)
+                    .filter(|&element| {
+                        !components[element].is_abstract || components[head].substitutes.is_empty()
+                    })
+                    .take(wording::MAX_LISTED + 1)
+                    .map(|element| name_beside((&components[element].name).into(), namespace))
+                    .collect(),
+                Term::Wildcard(wildcard) => std::vec![wording::wildcard(
+                    "element",
+                    &components[wildcard].namespaces
+                )],
+                Term::Group(_) => Vec::new(),
+            })
+    }
+
+    /// Checks that the open element has had all the children that it needs.
+    #[inline]
+    pub(super) fn check_complete(&mut self, model: &Model) {
+        let frame = self.frame();
+        let is_complete = if frame.theories.is_empty() {
+            model.may_end(&frame.cursor)
+        } else {
+            frame.theories.may_end(model)
+        };
+        if !is_complete {
+            self.report_missing(model);
+        }
+    }
+
+    #[cold]
+    fn report_missing(&mut self, model: &Model) {
+        let frame = &self.frames[self.depth - 1];
+        let needed = model.needed(frame.theories.likeliest().unwrap_or(&frame.cursor));
+        let namespace = frame
+            .element
+            .map_or("", |element| self.components[element].name.namespace());
+        let name = quoted(self.trail.name());
+        let lacks = |leaves: &[usize]| {
+            format!(
+                "{name} lacks a child: expected {}",
+                wording::list(
+                    self.describe(model, leaves.iter().copied(), namespace),
+                    "or"
+                )
+            )
+        };
+        let messages = match &needed[..] {
+            [] => std::vec![format!(
+                "{name} cannot be complete: its type requires a choice that has no alternatives"
+            )],
+            each if model.is_all() => each.chunks(1).map(lacks).collect(),
+            any => std::vec![lacks(any)],
+        };
+        for message in messages {
+            self.report("missing-element", message);
+        }
+    }
+}

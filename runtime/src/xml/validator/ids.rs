@@ -1,0 +1,82 @@
+//! IDs, the references to them, and entity names (§3.3.4 and §3.15.5).
+
+use std::format;
+use std::prelude::rust_2024::*;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Validator;
+use super::trail::Place;
+use super::values::Source;
+use super::wording::{on_line, quoted};
+use crate::xml::event::Position;
+use crate::xml::simple::{Role, SimpleId};
+use crate::xml::violation::Violation;
+
+#[derive(Default)]
+pub(super) struct Ids {
+    defined: HashMap<Box<str>, Position>,
+    /// References that came before their ID, if there is one.
+    forward: Vec<(Box<str>, Place)>,
+    entities: HashSet<Box<str>>,
+}
+
+impl Ids {
+    pub(super) fn declare_entity(&mut self, name: &str) {
+        self.entities.insert(name.into());
+    }
+
+    pub(super) fn dangling(&mut self) -> impl Iterator<Item = Violation> {
+        let dangling = self
+            .forward
+            .drain(..)
+            .filter(|(id, _)| !self.defined.contains_key(id));
+        dangling.map(|(id, place)| {
+            place.violation(
+                "missing-key",
+                format!("no element has the ID {}", quoted(&id)),
+            )
+        })
+    }
+}
+
+impl Validator<'_> {
+    /// Takes note of the IDs, references and entity names in a valid value.
+    #[inline]
+    pub(super) fn note_roles(&mut self, ty: SimpleId, text: &str, source: &Source<'_>) {
+        let types = &self.components.simple_types;
+        if types.has_roles(ty) {
+            types.roles(ty, text, source.prefixes, &mut |role, name| {
+                self.note_role(role, name, source)
+            });
+        }
+    }
+
+    fn note_role(&mut self, role: Role, name: &str, source: &Source<'_>) {
+        match (role, self.ids.defined.get(name)) {
+            (Role::Id, Some(&first)) => {
+                self.report_value(
+                    "duplicate-key",
+                    source,
+                    format!(" repeats the ID {}{}", quoted(name), on_line(first)),
+                );
+            }
+            (Role::Id, None) => _ = self.ids.defined.insert(name.into(), self.trail.position()),
+            (Role::IdRef, None) => self
+                .ids
+                .forward
+                .push((name.into(), self.trail.place((source.position)()))),
+            (Role::Entity, _) if !self.ids.entities.contains(name) => {
+                self.report_value(
+                    "invalid-value",
+                    source,
+                    format!(
+                        " is {}: expected the name of an unparsed entity that the DTD declares",
+                        quoted(name)
+                    ),
+                );
+            }
+            (Role::IdRef | Role::Entity, _) => {}
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The validation rules of XSD 1.0 Part 1, applied to a stream of events.
+//!
+//! After a fault the validator works out what was meant and goes on, so that one run shows every
+//! fault and each gives one finding.
+
+mod attributes;
+mod children;
+mod elements;
+mod identity;
+mod ids;
+mod key_tables;
+mod recovery;
+mod tables;
+mod trail;
+mod values;
+mod wording;
+
+use std::prelude::rust_2024::*;
+
+use self::identity::Identities;
+use self::ids::Ids;
+use self::recovery::Theories;
+pub use self::tables::Tables;
+use self::trail::Trail;
+use super::content::{Cursor, Model, Scratch};
+use super::event::{Position, StartTag};
+use super::model::{Components, ElementId, Term, TypeId};
+use super::name::Prefixes;
+use super::simple::SimpleId;
+use super::violation::Violation;
+
+/// What the schema says of an element.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assessment {
+    /// The leaf of the parent's model: the head, for a substitute.
+    pub matched: Option<Term>,
+    pub element: Option<ElementId>,
+    /// After `xsi:type`. `None` if the element is not validated.
+    pub ty: Option<TypeId>,
+    pub is_nil: bool,
+    /// Whether it has no place in its parent: it is a fault, or leniency skips it.
+    pub is_ignored: bool,
+}
+
+/// What an open element may hold.
+#[derive(Clone, Copy, Default)]
+enum Holds<'s> {
+    Nothing,
+    Nil,
+    Text(SimpleId),
+    Children {
+        model: &'s Model,
+        is_mixed: bool,
+    },
+    /// Anything, and none of it is looked at.
+    #[default]
+    Skipped,
+    /// It was unexpected and has no declaration. Its children are checked if they have one.
+    Unknown,
+    /// It was unexpected, and holds what belongs to the open element at this level.
+    ChildrenOf(usize),
+}
+
+/// An open element.
+#[derive(Default)]
+struct Frame<'s> {
+    holds: Holds<'s>,
+    element: Option<ElementId>,
+    ty: Option<TypeId>,
+    cursor: Cursor,
+    /// These replace `cursor` once a child has been unexpected.
+    theories: Theories,
+    /// Where the last child starts.
+    last_child: Option<Position>,
+    /// For an unexpected element, the level of the one whose children it may be wrapping.
+    may_wrap: Option<usize>,
+    /// Whether `Validator::text` gathers its text.
+    keeps_text: bool,
+    /// Whether its text has had a finding, or is not worth one.
+    is_text_faulted: bool,
+    /// Whether what its type does not declare is passed over.
+    is_lenient: bool,
+    is_ignored: bool,
+    /// Whether the identity constraints know of it.
+    is_tracked: bool,
+}
+
+/// Checks one document, whose events must be well-formed.
+pub struct Validator<'s> {
+    components: &'s Components,
+    tables: &'s Tables,
+    is_lenient: bool,
+    /// Those from `depth` on are closed, and kept for their buffers.
+    frames: Vec<Frame<'s>>,
+    depth: usize,
+    trail: Trail<'s>,
+    text: String,
+    /// Which attribute uses the current tag has.
+    present: Vec<bool>,
+    scratch: Scratch,
+    ids: Ids,
+    identities: Identities<'s>,
+    violations: Vec<Violation>,
+    /// The faults of a start tag that was taken for a misspelling, until its content bears that out.
+    tentative: Vec<Violation>,
+    /// The finding for white space in the open element, which must be empty. It waits for the end,
+    /// since the space may only be the indentation of a child that gets a finding of its own.
+    blank: Option<Violation>,
+}
+
+impl<'s> Validator<'s> {
+    /// If `is_lenient`, undeclared elements, attributes and text are skipped without a finding.
+    pub fn new(components: &'s Components, tables: &'s Tables, is_lenient: bool) -> Self {
+        Self {
+            components,
+            tables,
+            is_lenient,
+            frames: Vec::new(),
+            depth: 0,
+            trail: Trail::new(&tables.symbols),
+            text: String::new(),
+            present: Vec::new(),
+            scratch: Scratch::default(),
+            ids: Ids::default(),
+            identities: Identities::new(components),
+            violations: Vec::new(),
+            tentative: Vec::new(),
+            blank: None,
+        }
+    }
+
+    pub fn declare_unparsed_entity(&mut self, name: &str) {
+        self.ids.declare_entity(name);
+    }
+
+    pub fn start(&mut self, tag: &impl StartTag) -> Assessment {
+        let (name, position) = (tag.name(), tag.position());
+        let symbol = self.tables.symbols.find(name);
+        self.trail.push(symbol, name.local, position);
+        let placement = self.place(name, symbol);
+        if self.depth == self.frames.len() {
+            self.frames.push(Frame::default());
+        }
+        self.depth += 1;
+        self.open(tag, placement)
+    }
+
+    /// A run of text may come in any number of pieces.
+    pub fn text(&mut self, text: &str) {
+        if self.depth > 0 && !text.is_empty() {
+            self.take_text(text);
+        }
+    }
+
+    /// `prefixes` are those of the element that ends.
+    pub fn end(&mut self, prefixes: &dyn Prefixes) {
+        if self.depth > 0 {
+            self.close(prefixes);
+            self.trail.pop();
+            self.depth -= 1;
+        }
+    }
+
+    /// Reports the references to IDs that the document turned out not to have.
+    pub fn finish(&mut self) {
+        self.violations.extend(self.ids.dangling());
+    }
+
+    /// Whether [`drain`](Self::drain) would give anything.
+    #[inline]
+    pub fn has_violations(&self) -> bool {
+        !self.violations.is_empty()
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = Violation> {
+        self.violations.drain(..)
+    }
+
+    /// The open element's path, such as `/profile/process[2]/count`.
+    pub fn path(&self) -> String {
+        self.trail.path()
+    }
+
+    #[inline]
+    fn frame(&mut self) -> &mut Frame<'s> {
+        &mut self.frames[self.depth - 1]
+    }
+
+    #[cold]
+    fn report(&mut self, rule: &'static str, message: String) {
+        self.violations.push(self.trail.violation(rule, message));
+    }
+
+    #[cold]
+    fn report_at(&mut self, rule: &'static str, position: Position, message: String) {
+        self.violations
+            .push(Violation::new(rule, position, self.path(), message));
+    }
+}

@@ -1,0 +1,122 @@
+//! Where a content model may be once a child has been unexpected.
+//!
+//! The child may be one too many, out of order, or in the place of another, and only its later
+//! siblings tell which. So each theory is followed, and there is no new finding while one holds.
+
+use std::ops::Range;
+use std::prelude::rust_2024::*;
+
+use crate::xml::content::{Child, Cursor, Match, Model, Refusal, Scratch};
+use crate::xml::model::Components;
+
+/// The most theories of each kind that one fault gives rise to.
+const MAX_OF_A_KIND: usize = 8;
+
+#[derive(PartialEq)]
+struct Theory {
+    cursor: Cursor,
+    /// The leaves that an early child jumped over. Their elements may still come, late.
+    overtaken: Range<usize>,
+}
+
+/// The likeliest comes first.
+#[derive(Default)]
+pub(super) struct Theories(Vec<Theory>);
+
+impl Theories {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn likeliest(&self) -> Option<&Cursor> {
+        self.0.first().map(|theory| &theory.cursor)
+    }
+
+    pub(super) fn may_end(&self, model: &Model) -> bool {
+        self.0.iter().any(|theory| model.may_end(&theory.cursor))
+    }
+
+    /// Takes up the theories for `child` being unexpected at `cursor`.
+    pub(super) fn explain(
+        &mut self,
+        components: &Components,
+        model: &Model,
+        cursor: &Cursor,
+        child: Child<'_>,
+    ) {
+        let earlier = std::mem::take(&mut self.0);
+        let from = cursor.leaf();
+        let places = || model.places(components, child).map(|found| found.leaf);
+        let ahead = places().filter(|&leaf| leaf > from).take(MAX_OF_A_KIND);
+        let behind = places().filter(|&leaf| leaf <= from).take(MAX_OF_A_KIND);
+        for leaf in ahead {
+            let overtaken = if model.is_all() { 0..0 } else { from + 1..leaf };
+            self.add(Theory {
+                cursor: model.jump(cursor, leaf),
+                overtaken,
+            });
+        }
+        self.add(Theory {
+            cursor: cursor.clone(),
+            overtaken: 0..0,
+        });
+        // A name that the model knows is not taken for another's stand-in.
+        let replaced = places().next().is_none().then(|| model.needed(cursor));
+        for leaf in behind.chain(replaced.into_iter().flatten().take(MAX_OF_A_KIND)) {
+            self.add(Theory {
+                cursor: model.jump(cursor, leaf),
+                overtaken: 0..0,
+            });
+        }
+        for theory in earlier.into_iter().take(MAX_OF_A_KIND) {
+            self.add(theory);
+        }
+    }
+
+    fn add(&mut self, theory: Theory) {
+        if !self.0.contains(&theory) {
+            self.0.push(theory);
+        }
+    }
+
+    /// Drops the theories that do not expect `child`, unless none does.
+    pub(super) fn step(
+        &mut self,
+        components: &Components,
+        model: &Model,
+        child: Child<'_>,
+        scratch: &mut Scratch,
+    ) -> Result<Match, Refusal> {
+        let mut matched = None;
+        let mut kept = 0;
+        for index in 0..self.0.len() {
+            let Theory { cursor, overtaken } = &mut self.0[index];
+            let late = || {
+                model
+                    .places(components, child)
+                    .find(|found| overtaken.contains(&found.leaf))
+            };
+            let Some(found) = model
+                .step(components, cursor, child, scratch)
+                .ok()
+                .or_else(late)
+            else {
+                continue;
+            };
+            matched.get_or_insert(found);
+            if !self.0[..kept].contains(&self.0[index]) {
+                self.0.swap(kept, index);
+                kept += 1;
+            }
+        }
+        let matched = matched.ok_or(Refusal::Unexpected)?;
+        self.0.truncate(kept);
+        Ok(matched)
+    }
+}

@@ -1,0 +1,140 @@
+//! What the validator works out once for a schema.
+
+use std::prelude::rust_2024::*;
+
+use foldhash::HashMap;
+
+use crate::xml::content::{Budget, Model, Symbols, is_same};
+use crate::xml::model::{AttributeId, ComplexId, ComplexType, Components, Content, TypeId};
+use crate::xml::name::{Name, NameRef};
+
+/// Up to this many names, a scan is faster than a search.
+const MAX_SCANNED: usize = 12;
+
+/// A schema's interned names, content models and attribute look-ups.
+#[derive(Debug)]
+pub struct Tables {
+    pub(super) symbols: Symbols,
+    pub(super) global_types: ByName<TypeId>,
+    pub(super) global_attributes: ByName<AttributeId>,
+    models: Vec<Model>,
+    types: Vec<TypeTable>,
+}
+
+#[derive(Debug)]
+pub(super) struct TypeTable {
+    model: Option<usize>,
+    /// Indexes among the type's attribute uses.
+    pub(super) attributes: ByName<usize>,
+    pub(super) required_count: usize,
+    /// Whether an attribute's default refers to an ID or an entity.
+    pub(super) has_default_references: bool,
+}
+
+impl Tables {
+    /// Fails with each type whose content model is ambiguous, or the first that is past a limit.
+    pub fn new(components: &Components) -> Result<Self, Vec<(ComplexId, String)>> {
+        let mut tables = Self {
+            symbols: Symbols::new(components),
+            global_types: ByName::new(components.global_types.iter().map(|(name, &ty)| (name, ty))),
+            global_attributes: ByName::new(
+                components
+                    .global_attributes
+                    .iter()
+                    .map(|(name, &id)| (name, id)),
+            ),
+            models: Vec::new(),
+            types: Vec::new(),
+        };
+        let mut budget = Budget::default();
+        let mut compiled = HashMap::default();
+        let mut faults = Vec::new();
+        for (index, ty) in components.complex_types.iter().enumerate() {
+            let model = match ty.content {
+                Content::Elements { particle, .. } => *compiled
+                    .entry((particle.min, particle.max, particle.term))
+                    .or_insert_with(|| {
+                        let model = Model::new(components, &tables.symbols, particle, &mut budget);
+                        tables.models.push(
+                            model
+                                .map_err(|message| faults.push((ComplexId(index), message)))
+                                .ok()?,
+                        );
+                        Some(tables.models.len() - 1)
+                    }),
+                Content::Empty | Content::Simple(_) => None,
+            };
+            if budget.is_spent() {
+                break;
+            }
+            tables.types.push(TypeTable::new(components, ty, model));
+        }
+        if faults.is_empty() {
+            Ok(tables)
+        } else {
+            Err(faults)
+        }
+    }
+
+    #[inline]
+    pub(super) fn of(&self, ty: ComplexId) -> &TypeTable {
+        &self.types[ty.0]
+    }
+
+    #[inline]
+    pub(super) fn model(&self, ty: ComplexId) -> Option<&Model> {
+        self.of(ty).model.map(|index| &self.models[index])
+    }
+}
+
+impl TypeTable {
+    fn new(components: &Components, ty: &ComplexType, model: Option<usize>) -> Self {
+        let uses = || ty.attributes.iter();
+        Self {
+            model,
+            attributes: ByName::new(
+                uses()
+                    .enumerate()
+                    .map(|(index, used)| (&components[used.attribute].name, index)),
+            ),
+            required_count: uses().filter(|used| used.is_required).count(),
+            has_default_references: uses().any(|used| {
+                used.constraint.is_some()
+                    && components
+                        .simple_types
+                        .has_roles(components[used.attribute].ty)
+            }),
+        }
+    }
+}
+
+/// Components by name, for names that are borrowed from a document.
+#[derive(Debug)]
+pub(super) struct ByName<T>(Vec<(Name, T)>);
+
+impl<T: Copy> ByName<T> {
+    fn new<'a>(items: impl Iterator<Item = (&'a Name, T)>) -> Self {
+        let mut sorted: Vec<_> = items.map(|(name, item)| (name.clone(), item)).collect();
+        sorted.sort_by(|(a, _), (b, _)| sort_key(a.into()).cmp(&sort_key(b.into())));
+        Self(sorted)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, name: NameRef<'_>) -> Option<T> {
+        let index = if self.0.len() <= MAX_SCANNED {
+            self.0.iter().position(|(known, _)| {
+                known.local() == name.local && is_same(known.namespace(), name.namespace)
+            })
+        } else {
+            self.0
+                .binary_search_by(|(known, _)| sort_key(known.into()).cmp(&sort_key(name)))
+                .ok()
+        };
+        index.map(|index| self.0[index].1)
+    }
+}
+
+/// The length comes first, since it settles most comparisons without reading the name.
+fn sort_key(name: NameRef<'_>) -> (usize, &str, &str) {
+    (name.local.len(), name.local, name.namespace)
+}

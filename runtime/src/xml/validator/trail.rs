@@ -1,0 +1,196 @@
+//! The open elements' names and places, from which findings get their paths.
+
+use std::fmt::Write;
+use std::iter;
+use std::prelude::rust_2024::*;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::xml::content::{Symbol, Symbols};
+use crate::xml::event::Position;
+use crate::xml::violation::Violation;
+
+/// Names that the schema lacks are numbered among their siblings only until they come to this many
+/// bytes, so that memory does not grow with the document.
+const MAX_FOREIGN_BYTES: usize = 64 << 10;
+
+/// A place that is kept for a finding that may come later. Places share their ancestors.
+#[derive(Clone)]
+pub(super) struct Place {
+    position: Position,
+    link: Option<Arc<Link>>,
+}
+
+struct Link {
+    parent: Option<Arc<Link>>,
+    name: Box<str>,
+    ordinal: u64,
+}
+
+impl Place {
+    pub(super) fn violation(&self, rule: &'static str, message: String) -> Violation {
+        let links: Vec<_> =
+            iter::successors(self.link.as_deref(), |link| link.parent.as_deref()).collect();
+        let path = path_of(links.iter().rev().map(|link| (&*link.name, link.ordinal)));
+        Violation::new(rule, self.position, path, message)
+    }
+}
+
+fn path_of<'a>(steps: impl Iterator<Item = (&'a str, u64)>) -> String {
+    let mut path = String::new();
+    for (name, ordinal) in steps {
+        path.extend(["/", name]);
+        if ordinal > 1 {
+            _ = write!(path, "[{ordinal}]");
+        }
+    }
+    path
+}
+
+#[derive(Default)]
+struct Step {
+    symbol: Option<Symbol>,
+    /// The local name, if there is no symbol.
+    foreign: String,
+    ordinal: u64,
+    position: Position,
+    /// The length of `Trail::shadowed` before its children.
+    shadowed: usize,
+    link: Option<Arc<Link>>,
+}
+
+/// How many children of one name the open element at `depth` has had.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    depth: usize,
+    count: u64,
+}
+
+pub(super) struct Trail<'s> {
+    symbols: &'s Symbols,
+    /// Those from `depth` on are closed, and kept for their buffers.
+    steps: Vec<Step>,
+    depth: usize,
+    /// One for each symbol, and then one for each foreign name.
+    tallies: Vec<Tally>,
+    /// The tallies of outer elements that inner ones have replaced.
+    shadowed: Vec<(usize, Tally)>,
+    foreign: HashMap<Box<str>, usize>,
+    foreign_bytes: usize,
+}
+
+impl<'s> Trail<'s> {
+    pub(super) fn new(symbols: &'s Symbols) -> Self {
+        Self {
+            symbols,
+            steps: Vec::new(),
+            depth: 0,
+            tallies: std::vec![Tally::default(); symbols.len()],
+            shadowed: Vec::new(),
+            foreign: HashMap::default(),
+            foreign_bytes: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, symbol: Option<Symbol>, local: &str, position: Position) {
+        let slot = symbol
+            .map(|symbol| symbol.0)
+            .or_else(|| self.foreign_slot(local));
+        let ordinal = slot.map_or(1, |slot| self.count(slot));
+        if self.depth == self.steps.len() {
+            self.steps.push(Step::default());
+        }
+        let step = &mut self.steps[self.depth];
+        self.depth += 1;
+        step.symbol = symbol;
+        step.ordinal = ordinal;
+        step.position = position;
+        step.shadowed = self.shadowed.len();
+        step.link = None;
+        if symbol.is_none() {
+            local.clone_into(&mut step.foreign);
+        }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) {
+        self.depth -= 1;
+        while self.shadowed.len() > self.steps[self.depth].shadowed
+            && let Some((slot, tally)) = self.shadowed.pop()
+        {
+            self.tallies[slot] = tally;
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, slot: usize) -> u64 {
+        let tally = &mut self.tallies[slot];
+        if tally.depth != self.depth {
+            self.shadowed.push((slot, *tally));
+            *tally = Tally {
+                depth: self.depth,
+                count: 0,
+            };
+        }
+        tally.count += 1;
+        tally.count
+    }
+
+    fn foreign_slot(&mut self, local: &str) -> Option<usize> {
+        if let Some(&slot) = self.foreign.get(local) {
+            return Some(slot);
+        }
+        if self.foreign_bytes + local.len() > MAX_FOREIGN_BYTES {
+            return None;
+        }
+        self.foreign_bytes += local.len();
+        self.foreign.insert(local.into(), self.tallies.len());
+        self.tallies.push(Tally::default());
+        Some(self.tallies.len() - 1)
+    }
+
+    /// The local name of the open element that has `level` ancestors.
+    pub(super) fn name_at(&self, level: usize) -> &str {
+        let step = &self.steps[level];
+        step.symbol
+            .map_or(&step.foreign, |symbol| self.symbols.name(symbol).local())
+    }
+
+    /// The local name of the innermost open element.
+    pub(super) fn name(&self) -> &str {
+        self.name_at(self.depth - 1)
+    }
+
+    /// Where the innermost open element starts.
+    pub(super) fn position(&self) -> Position {
+        self.steps[self.depth - 1].position
+    }
+
+    pub(super) fn path(&self) -> String {
+        path_of((0..self.depth).map(|level| (self.name_at(level), self.steps[level].ordinal)))
+    }
+
+    /// A fault of the innermost open element.
+    pub(super) fn violation(&self, rule: &'static str, message: String) -> Violation {
+        Violation::new(rule, self.position(), self.path(), message)
+    }
+
+    /// Keeps `position`, which is in the innermost open element.
+    pub(super) fn place(&mut self, position: Position) -> Place {
+        let linked = self.steps[..self.depth]
+            .iter()
+            .rposition(|step| step.link.is_some());
+        let mut link = linked.and_then(|level| self.steps[level].link.clone());
+        for level in linked.map_or(0, |level| level + 1)..self.depth {
+            link = Some(Arc::new(Link {
+                parent: link,
+                name: self.name_at(level).into(),
+                ordinal: self.steps[level].ordinal,
+            }));
+            self.steps[level].link.clone_from(&link);
+        }
+        Place { position, link }
+    }
+}

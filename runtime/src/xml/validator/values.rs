@@ -1,0 +1,245 @@
+//! Text and attribute values against their types, defaults and fixed values.
+
+use std::prelude::rust_2024::*;
+use std::{format, mem};
+
+use super::identity::Field;
+use super::wording::quoted;
+use super::{Holds, Validator};
+use crate::source::MAX_VALUE_BYTES;
+use crate::xml::event::Position;
+use crate::xml::model::ValueConstraint;
+use crate::xml::name::{Name, Prefixes, is_space};
+use crate::xml::simple::{Primitive, SimpleId, Variety};
+
+/// Where a value comes from.
+pub(super) struct Source<'a> {
+    /// `None` for the open element's text.
+    pub(super) attribute: Option<&'a Name>,
+    pub(super) position: &'a dyn Fn() -> Position,
+    pub(super) prefixes: &'a dyn Prefixes,
+}
+
+impl<'s> Validator<'s> {
+    #[inline]
+    pub(super) fn take_text(&mut self, text: &str) {
+        let frame = &self.frames[self.depth - 1];
+        if frame.keeps_text {
+            if self.text.len() + text.len() <= MAX_VALUE_BYTES {
+                self.text.push_str(text);
+            } else {
+                self.refuse_long_text();
+            }
+            return;
+        }
+        let is_allowed = match frame.holds {
+            Holds::Children { is_mixed, .. } => {
+                is_mixed || text.bytes().all(|byte| is_space(byte.into()))
+            }
+            Holds::Nothing | Holds::Nil => false,
+            Holds::Text(_) | Holds::Skipped | Holds::Unknown | Holds::ChildrenOf(_) => true,
+        };
+        if !is_allowed && !frame.is_text_faulted && !frame.is_lenient {
+            self.refuse_text(text);
+        }
+    }
+
+    #[cold]
+    fn refuse_long_text(&mut self) {
+        let frame = self.frame();
+        (frame.keeps_text, frame.is_text_faulted) = (false, true);
+        self.report(
+            "limit-exceeded",
+            format!(
+                "the text of {} is past the limit of {} MiB",
+                quoted(self.trail.name()),
+                MAX_VALUE_BYTES >> 20
+            ),
+        );
+    }
+
+    #[cold]
+    fn refuse_text(&mut self, text: &str) {
+        let found = match text.trim_matches(is_space) {
+            "" => "white space".to_owned(),
+            text => format!("text {}", quoted(text)),
+        };
+        let reason = match self.frame().holds {
+            Holds::Nil => "is nil, so it must be empty",
+            Holds::Nothing => "must be empty",
+            _ => "holds only elements",
+        };
+        let violation = self.trail.violation(
+            "unexpected-text",
+            format!("unexpected {found}: {} {reason}", quoted(self.trail.name())),
+        );
+        let frame = self.frame();
+        let is_blank = text.chars().all(is_space);
+        frame.is_text_faulted = true;
+        if frame.may_wrap.is_some() {
+            self.tentative.push(violation);
+        } else if is_blank {
+            self.blank = Some(violation);
+        } else {
+            self.violations.push(violation);
+        }
+    }
+
+    fn constraint(&self) -> Option<&'s ValueConstraint> {
+        self.components[self.frames[self.depth - 1].element?]
+            .constraint
+            .as_ref()
+    }
+
+    /// Checks the text of the open element, which has simple content.
+    #[inline]
+    pub(super) fn check_text(&mut self, ty: SimpleId, prefixes: &dyn Prefixes) -> Field {
+        if !self.frame().keeps_text {
+            return Field::Faulty;
+        }
+        let components = self.components;
+        let position = self.trail.position();
+        let source = Source {
+            attribute: None,
+            position: &|| position,
+            prefixes,
+        };
+        let gathered = mem::take(&mut self.text);
+        let mut constraint = self.constraint();
+        let text = constraint
+            .filter(|_| gathered.is_empty())
+            .map_or(&gathered, |constraint| &constraint.text);
+
+        // Under an `xsi:type`, the schema's text is a value of another type than it was compiled as.
+        let retyped;
+        if let Some(declared) = constraint
+            && self
+                .frame()
+                .element
+                .and_then(|element| components.text_type(components[element].ty))
+                != Some(ty)
+        {
+            retyped = ValueConstraint {
+                value: components
+                    .simple_types
+                    .value(ty, &declared.text, prefixes)
+                    .ok(),
+                ..declared.clone()
+            };
+            constraint = Some(&retyped);
+        }
+        let default = constraint
+            .filter(|_| gathered.is_empty())
+            .and_then(|constraint| constraint.value.as_ref());
+        let is_valid = if default.is_some() {
+            self.note_roles(ty, text, &source);
+            true
+        } else {
+            self.check_value(ty, text, constraint, &source)
+        };
+        let field = if is_valid && self.frame().is_tracked && self.identities.wants_text() {
+            default.cloned().map_or_else(
+                || Field::of(&components.simple_types, ty, text, prefixes),
+                Field::Value,
+            )
+        } else {
+            Field::Faulty
+        };
+        self.text = gathered;
+        field
+    }
+
+    /// Checks the default or fixed value of the open element, which has no simple content.
+    #[inline]
+    pub(super) fn check_complex_constraint(&mut self, is_mixed: bool) {
+        let Some(constraint) = self.constraint() else {
+            return;
+        };
+        let frame = &self.frames[self.depth - 1];
+        let expected = quoted(&constraint.text);
+        let fault = if frame.keeps_text && !self.text.is_empty() && self.text != constraint.text {
+            format!(
+                "is {}: expected the fixed value {expected}",
+                quoted(&self.text)
+            )
+        } else if !is_mixed && frame.last_child.is_none() {
+            format!("has a type that cannot hold its default value {expected}")
+        } else {
+            return;
+        };
+        self.report(
+            "invalid-value",
+            format!("element {} {fault}", quoted(self.trail.name())),
+        );
+    }
+
+    /// Whether `text` is a value of `ty`, and the fixed one if there is one.
+    #[inline]
+    pub(super) fn check_value(
+        &mut self,
+        ty: SimpleId,
+        text: &str,
+        constraint: Option<&ValueConstraint>,
+        source: &Source<'_>,
+    ) -> bool {
+        if let Err(invalid) = self
+            .components
+            .simple_types
+            .check(ty, text, source.prefixes)
+        {
+            self.report_value("invalid-value", source, format!(": {invalid}"));
+            return false;
+        }
+        if let Some(fixed) = constraint.filter(|constraint| constraint.is_fixed)
+            && !self.equals_fixed(ty, text, fixed, source.prefixes)
+        {
+            self.report_value(
+                "invalid-value",
+                source,
+                format!(
+                    " is {}: expected the fixed value {}",
+                    quoted(text),
+                    quoted(&fixed.text)
+                ),
+            );
+            return false;
+        }
+        self.note_roles(ty, text, source);
+        true
+    }
+
+    fn equals_fixed(
+        &self,
+        ty: SimpleId,
+        text: &str,
+        fixed: &ValueConstraint,
+        prefixes: &dyn Prefixes,
+    ) -> bool {
+        let types = &self.components.simple_types;
+        let ignores_prefixes = matches!(types[ty].variety, Variety::Atomic(primitive) if !matches!(primitive, Primitive::QName | Primitive::Notation));
+        (ignores_prefixes && text == fixed.text)
+            || types
+                .value(ty, text, prefixes)
+                .is_ok_and(|value| Some(&value) == fixed.value.as_ref())
+    }
+
+    /// `predicate` completes a sentence that starts with the element's or attribute's name.
+    #[cold]
+    pub(super) fn report_value(
+        &mut self,
+        rule: &'static str,
+        source: &Source<'_>,
+        predicate: String,
+    ) {
+        let (kind, name) = source
+            .attribute
+            .map_or(("element", self.trail.name()), |name| {
+                ("attribute", name.local())
+            });
+        self.report_at(
+            rule,
+            (source.position)(),
+            format!("{kind} {}{predicate}", quoted(name)),
+        );
+    }
+}

@@ -1,0 +1,76 @@
+//! A way in which a document is not valid.
+
+use std::fmt;
+use std::prelude::rust_2024::*;
+
+use super::event::Position;
+
+/// One fault of a document, with its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    rule: &'static str,
+    position: Position,
+    path: String,
+    message: String,
+}
+
+impl Violation {
+    pub(crate) fn new(
+        rule: &'static str,
+        position: Position,
+        path: String,
+        message: String,
+    ) -> Self {
+        Self {
+            rule,
+            position,
+            path,
+            message,
+        }
+    }
+
+    /// The kind of fault, such as `missing-attribute`. These names do not change between releases.
+    #[must_use]
+    pub fn rule(&self) -> &'static str {
+        self.rule
+    }
+
+    /// What was found, and what was expected.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The element's path, such as `/profile/process[2]/count`.
+    #[must_use]
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Counts from 1. It is 0 for a document that was being written.
+    #[must_use]
+    pub fn line(&self) -> u64 {
+        self.position.line
+    }
+
+    /// Counts characters from 1. It is 0 for a document that was being written.
+    #[must_use]
+    pub fn column(&self) -> u64 {
+        self.position.column
+    }
+}
+
+/// Shown as `line:column: path: message`, less the parts that it lacks.
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line() > 0 {
+            write!(f, "{}:{}: ", self.line(), self.column())?;
+        }
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Violation {}
