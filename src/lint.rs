@@ -7,7 +7,7 @@ use crate::definitions::Definitions;
 use crate::findings::{self, Report};
 use crate::{Outcome, walk};
 
-/// Check .pex files, group definitions and configurations
+/// Check .pex files, group definitions, configurations and XSDs
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Files, or folders to search
@@ -29,7 +29,7 @@ impl Args {
         for file in &files {
             linter.lint(&Input::File(file.clone()))?;
         }
-        let inputs = linter.files_read().to_vec();
+        let inputs = linter.files_read();
         let found = linter.finish();
         let outcome = self.report.write(&inputs, &found)?;
         findings::summarize(&found, files.len());

@@ -1,6 +1,16 @@
 //! What to read, and where its includes are.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use pexgen_runtime::source::{Source, first_tag};
+
+/// What the names of the definitions and schemas that ship with pexgen start with.
+pub(crate) const BUILT_IN: &str = "builtin:";
+
+/// Enough for any licence comment before the first tag.
+const SNIFFED_BYTES: u64 = 64 * 1024;
 
 /// A definition or schema to read.
 #[derive(Clone, Debug)]
@@ -22,6 +32,43 @@ impl Input {
         match self {
             Self::File(path) | Self::Text { path, .. } => path,
         }
+    }
+
+    /// Whether this is an XSD. A file that cannot be read is none; reading it will say why.
+    pub fn is_schema(&self) -> bool {
+        match self {
+            Self::Text { path, text } => looks_like_schema(&Source::from_text(path.clone(), text)),
+            Self::File(path) if path.to_str().is_some_and(|path| path.starts_with(BUILT_IN)) => {
+                true
+            }
+            // Looking into a pipe would use up its start.
+            Self::File(path) => {
+                path.is_file() && start_of(path).is_ok_and(|start| looks_like_schema(&start))
+            }
+        }
+    }
+}
+
+/// As much of a file as tells its kind.
+pub(crate) fn start_of(path: &Path) -> io::Result<Source> {
+    let mut start = Vec::new();
+    File::open(path)?
+        .take(SNIFFED_BYTES)
+        .read_to_end(&mut start)?;
+    Ok(Source::from_bytes(path.into(), &start))
+}
+
+/// Other schema languages have a `schema` root too. The extension counts only where the tag is in doubt.
+pub(crate) fn looks_like_schema(start: &Source) -> bool {
+    let is_named_xsd = start
+        .path()
+        .extension()
+        .is_some_and(|extension| extension == "xsd");
+    match first_tag(start.text()) {
+        Some((_, root)) if root.rsplit(':').next() == Some("schema") => {
+            is_named_xsd || start.text().contains("http://www.w3.org/2001/XMLSchema")
+        }
+        _ => is_named_xsd && !crate::pdt::looks_like_definition(start),
     }
 }
 

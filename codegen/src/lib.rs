@@ -14,6 +14,8 @@ mod render;
 mod rules;
 mod rust;
 mod words;
+#[cfg(feature = "xsd")]
+mod xsd;
 
 pub use pexgen_runtime::ByteOrder;
 
@@ -31,4 +33,6 @@ pub mod internal {
     pub use crate::pdt::read_layouts;
     pub use crate::render::render_styled;
     pub use crate::rules::{RULES, Rule};
+    #[cfg(feature = "xsd")]
+    pub use crate::xsd::load::{Loaded, XsdLoader};
 }

@@ -1,20 +1,17 @@
 //! Lints any number of files in one run.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use pexgen_runtime::source::Source;
-
 use crate::pdt::{self, Loader};
-use crate::{Error, Finding, Input, Settings, finding, rules};
-
-/// Enough for any licence comment before the first tag.
-const SNIFFED_BYTES: u64 = 64 * 1024;
+#[cfg(feature = "xsd")]
+use crate::xsd::lint::SchemaLinter;
+use crate::{Error, Finding, Input, Settings, finding, input, rules};
 
 /// Collects the findings of several files. A file that is reached twice is reported once.
 pub struct Linter<'a> {
     loader: Loader<'a>,
+    #[cfg(feature = "xsd")]
+    schemas: SchemaLinter<'a>,
 }
 
 impl<'a> Linter<'a> {
@@ -22,11 +19,17 @@ impl<'a> Linter<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         Self {
             loader: Loader::new(settings),
+            #[cfg(feature = "xsd")]
+            schemas: SchemaLinter::new(settings),
         }
     }
 
     /// Lints one file and all that it includes.
     pub fn lint(&mut self, input: &Input) -> Result<(), Error> {
+        #[cfg(feature = "xsd")]
+        if input.is_schema() {
+            return self.schemas.lint(input);
+        }
         if let Some(definition) = self.loader.load(input)? {
             rules::check(&definition, &mut self.loader.findings);
         }
@@ -34,24 +37,24 @@ impl<'a> Linter<'a> {
     }
 
     /// The files that have been read from disk, includes too.
-    pub fn files_read(&self) -> &[PathBuf] {
-        &self.loader.files_read
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        let files = self.loader.files_read.iter();
+        #[cfg(feature = "xsd")]
+        let files = files.chain(self.schemas.files_read());
+        files.cloned().collect()
     }
 
     /// The findings, by file and place.
     pub fn finish(self) -> Vec<Finding> {
-        finding::tidy(self.loader.findings)
+        let findings = self.loader.findings.into_iter();
+        #[cfg(feature = "xsd")]
+        let findings = findings.chain(self.schemas.finish());
+        finding::tidy(findings.collect())
     }
 }
 
 /// Whether a file that was found in a folder is of a kind that pexgen lints.
 pub fn is_lintable(path: &Path) -> Result<bool, Error> {
-    let mut start = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start))
-        .map_err(|cause| Error::io(path, cause))?;
-    Ok(pdt::looks_like_definition(&Source::from_bytes(
-        path.into(),
-        &start,
-    )))
+    let start = input::start_of(path).map_err(|cause| Error::io(path, cause))?;
+    Ok(pdt::looks_like_definition(&start) || input::looks_like_schema(&start))
 }

@@ -6,6 +6,7 @@ mod example;
 mod generate;
 mod lint_files;
 mod lint_rules;
+mod lint_schemas;
 mod lint_specimens;
 mod schemas;
 mod support;

@@ -3,9 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::Settings;
-
-/// What the paths of the built-in definitions start with.
-const BUILT_IN: &str = "builtin:";
+use crate::input::BUILT_IN;
 
 /// Where IBM's SDK keeps its definitions.
 pub(crate) const SDK_FOLDER: &str = "/usr/share/pdt/config";

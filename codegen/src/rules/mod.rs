@@ -24,6 +24,7 @@ mod duplicate_id;
 mod group_mismatch;
 mod header_mismatch;
 pub(crate) mod include_cycle;
+pub(crate) mod invalid_schema;
 pub(crate) mod invalid_value;
 pub(crate) mod limit_exceeded;
 pub(crate) mod missing_attribute;
@@ -37,6 +38,7 @@ mod string_size;
 pub(crate) mod syntax;
 pub(crate) mod unknown_element;
 mod unknown_name;
+mod unresolved_location;
 
 /// Every rule, in the order in which `explain` lists them.
 pub static RULES: &[&Rule] = &[
@@ -54,11 +56,13 @@ pub static RULES: &[&Rule] = &[
     &include_cycle::RULE,
     &limit_exceeded::RULE,
     &syntax::RULE,
+    &invalid_schema::RULE,
     &reserved_group::RULE,
     &unknown_element::RULE,
     &string_size::RULE,
     &duplicate_field::RULE,
     &missing_byte_order::RULE,
+    &unresolved_location::RULE,
 ];
 
 pub(crate) fn check(definition: &Definition, findings: &mut Vec<Finding>) {

@@ -10,7 +10,7 @@ rule! {
     ///
     /// A file is read in the encoding that its byte order mark or XML declaration names, and
     /// otherwise as UTF-8. Its kind comes from its first tag: `metadata`, `pdtGroup`,
-    /// `pdt_configuration`, or a header's first field.
+    /// `pdt_configuration`, a header's first field, or XSD's `schema`.
     ///
     /// Nothing after the fault can be checked, so mend it and lint again. In a value, write `&` as
     /// `&amp;` and `<` as `&lt;`.

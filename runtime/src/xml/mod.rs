@@ -1,5 +1,7 @@
 //! XML against a schema: XSD 1.0, validated while streaming.
 
+#[doc(hidden)]
+pub mod compile;
 mod content;
 #[doc(hidden)]
 pub mod event;
@@ -9,6 +11,7 @@ pub mod model;
 pub mod name;
 #[doc(hidden)]
 pub mod reader;
+mod schema;
 #[doc(hidden)]
 pub mod simple;
 #[doc(hidden)]
@@ -16,4 +19,5 @@ pub mod validator;
 mod violation;
 
 pub use self::name::Name;
+pub use self::schema::{Schema, SchemaError};
 pub use self::violation::Violation;

@@ -1,0 +1,133 @@
+//! From XSD files to a compiled schema, or to findings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pexgen_runtime::source::Source;
+use pexgen_runtime::xml::Schema;
+use pexgen_runtime::xml::compile::{Files, Resolver, SchemaFile};
+
+use crate::input::BUILT_IN;
+use crate::rules::invalid_schema;
+use crate::{Error, Finding, Input, Settings, finding};
+
+/// A schema that was read and checked.
+pub struct Loaded {
+    /// What is wrong with it.
+    pub findings: Vec<Finding>,
+    /// The files that were read from disk.
+    pub files: Vec<PathBuf>,
+    /// All its files, for embedding.
+    pub schema_files: Vec<SchemaFile>,
+    /// Absent if a finding is an error.
+    pub schema: Option<Schema>,
+}
+
+pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Loaded, Error> {
+    let mut loader = XsdLoader::new(settings);
+    let root = loader.read(input)?;
+    Ok(loader.compile(&[root]))
+}
+
+/// Reads each XSD once, however many schemas it is part of.
+pub struct XsdLoader<'a> {
+    settings: &'a Settings,
+    files: Files,
+    /// Sources that are not files.
+    texts: Vec<Arc<Source>>,
+}
+
+impl<'a> XsdLoader<'a> {
+    /// A loader that has read nothing.
+    pub fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            files: Files::default(),
+            texts: Vec::new(),
+        }
+    }
+
+    /// A file, a text, or a schema that ships with pexgen, such as `builtin:profile`.
+    pub fn read(&mut self, input: &Input) -> Result<Arc<Source>, Error> {
+        match input {
+            Input::Text { path, text } => Ok(self.text(path, text)),
+            Input::File(path) => match path
+                .to_str()
+                .and_then(|path| path.starts_with(BUILT_IN).then_some(path))
+            {
+                Some(name) => self.built_in(name).map_err(Error::Usage),
+                None => self
+                    .files
+                    .read(path)
+                    .map_err(|cause| Error::io(path, cause)),
+            },
+        }
+    }
+
+    /// The local file that `location` names in the file `from`. A location that leads nowhere, as
+    /// a URL does, is looked for by its file name in the include folders.
+    pub fn follow(&mut self, from: &Path, location: &str) -> Result<Arc<Source>, String> {
+        if location.starts_with(BUILT_IN) {
+            return self.built_in(location);
+        }
+        self.files.follow(from, location).or_else(|reason| {
+            let name = location.rsplit('/').next().unwrap_or_default();
+            let mut paths = self
+                .settings
+                .include_dirs
+                .iter()
+                .map(|folder| folder.join(name));
+            let path = paths.find(|path| path.is_file()).ok_or(reason)?;
+            self.files
+                .read(&path)
+                .map_err(|cause| format!("{}: {cause}", path.display()))
+        })
+    }
+
+    /// Compiles `roots` as one schema.
+    pub fn compile(&mut self, roots: &[Arc<Source>]) -> Loaded {
+        let compiled = Schema::compile(roots, self);
+        let sources = compiled.files.iter().map(|file| &file.source);
+        let on_disk =
+            sources.filter(|source| !self.texts.iter().any(|text| Arc::ptr_eq(text, source)));
+        Loaded {
+            findings: finding::tidy(
+                compiled
+                    .faults
+                    .into_iter()
+                    .map(invalid_schema::finding)
+                    .collect(),
+            ),
+            files: on_disk.map(|source| source.path().into()).collect(),
+            schema_files: compiled.files,
+            schema: compiled.schema,
+        }
+    }
+
+    fn built_in(&mut self, name: &str) -> Result<Arc<Source>, String> {
+        match pexgen_schemas::builtin_xsd(name) {
+            Some(text) => Ok(self.text(name.as_ref(), text)),
+            None => Err(format!(
+                "there is no `{name}`, only `{BUILT_IN}profile` and `{BUILT_IN}opreport`"
+            )),
+        }
+    }
+
+    fn text(&mut self, path: &Path, text: &str) -> Arc<Source> {
+        self.texts
+            .iter()
+            .find(|known| known.path() == path)
+            .cloned()
+            .unwrap_or_else(|| {
+                let source = Arc::new(Source::from_text(path.into(), text));
+                self.texts.push(Arc::clone(&source));
+                source
+            })
+    }
+}
+
+impl Resolver for XsdLoader<'_> {
+    fn resolve(&mut self, from: &Source, location: &str) -> Result<Arc<Source>, String> {
+        self.follow(from.path(), location)
+    }
+}

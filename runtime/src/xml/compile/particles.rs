@@ -1,0 +1,189 @@
+//! Particles and model groups (§3.7 to §3.10).
+
+use std::collections::{HashMap, HashSet};
+use std::prelude::rust_2024::*;
+use std::{format, vec};
+
+use super::builder::{Builder, Built};
+use super::grammar::Kind;
+use super::symbols::{Site, Space};
+use super::{lexical, wildcard};
+use crate::source::{MAX_NESTING, Span};
+use crate::xml::model::*;
+use crate::xml::name::Name;
+
+/// What all content models of a schema may come to, once their named groups are expanded.
+const MAX_PARTICLES: usize = 1_000_000;
+
+impl<'a> Builder<'a> {
+    pub(super) fn particle(&mut self, site: Site<'a>) -> Option<Particle> {
+        let term = match site.node.kind {
+            Kind::LocalElement => self.local_element(site).map(Term::Element),
+            Kind::Any => Some(Term::Wildcard(self.add_wildcard(wildcard::declared(site)))),
+            Kind::GroupRef => match self.referenced(site, "ref", Space::Group) {
+                Some(Built::Group(group)) => Some(Term::Group(group)),
+                _ => None,
+            },
+            _ => self
+                .nested(site.span(), |this| this.model_group(site))
+                .map(Term::Group),
+        }?;
+        let min = site
+            .node
+            .value("minOccurs")
+            .and_then(lexical::count)
+            .unwrap_or(1);
+        let max = site.node.value("maxOccurs").map_or(Some(1), lexical::count);
+        let particle = Particle { min, max, term };
+        if site.node.is_damaged {
+            None
+        } else if let Some(max) = max.filter(|&max| max < min) {
+            self.fail(
+                site.node.span_of("minOccurs"),
+                format!("`minOccurs` is {min}, which is more than `maxOccurs`, {max}"),
+            )
+        } else if self.is_all(particle) && max != Some(1) {
+            self.fail(
+                site.node.span_of("maxOccurs"),
+                "the `maxOccurs` of an `all` group must be 1",
+            )
+        } else {
+            Some(particle)
+        }
+    }
+
+    pub(super) fn is_all(&self, particle: Particle) -> bool {
+        matches!(particle.term, Term::Group(group) if self.out[group].compositor == Compositor::All)
+    }
+
+    pub(super) fn named_group(&mut self, site: Site<'a>, name: Option<Name>) -> Option<GroupId> {
+        let group = self.model_group(site.at(site.node.children.first()?))?;
+        self.out[group].name = name;
+        self.out[group]
+            .documentation
+            .clone_from(&site.node.documentation);
+        Some(group)
+    }
+
+    fn model_group(&mut self, site: Site<'a>) -> Option<GroupId> {
+        let compositor = match site.node.kind {
+            Kind::All => Compositor::All,
+            Kind::Choice => Compositor::Choice,
+            _ => Compositor::Sequence,
+        };
+        let members: Vec<_> = site
+            .node
+            .children
+            .iter()
+            .map(|child| self.member(site.at(child), compositor))
+            .collect();
+        let mut particles = members.into_iter().collect::<Option<Vec<_>>>()?;
+        particles.retain(|particle| particle.max != Some(0));
+        Some(self.add_group(compositor, particles, site.node.documentation.clone()))
+    }
+
+    /// cos-all-limited.
+    fn member(&mut self, site: Site<'a>, compositor: Compositor) -> Option<Particle> {
+        let particle = self.particle(site)?;
+        if self.is_all(particle) {
+            self.fail(site.span(), "an `all` group must be a type's whole content")
+        } else if compositor == Compositor::All && particle.max.is_none_or(|max| max > 1) {
+            self.fail(
+                site.node.span_of("maxOccurs"),
+                "an element of an `all` group can occur only once",
+            )
+        } else {
+            Some(particle)
+        }
+    }
+
+    pub(super) fn sequence_of(&mut self, particles: Vec<Particle>) -> Particle {
+        let group = self.add_group(Compositor::Sequence, particles, String::new());
+        Particle {
+            min: 1,
+            max: Some(1),
+            term: Term::Group(group),
+        }
+    }
+
+    fn add_group(
+        &mut self,
+        compositor: Compositor,
+        particles: Vec<Particle>,
+        documentation: String,
+    ) -> GroupId {
+        let extents = particles.iter().map(|&particle| self.extent(particle));
+        let (size, depth) = extents.fold((0_usize, 0), |(size, depth), child| {
+            (size.saturating_add(child.0), depth.max(child.1))
+        });
+        self.group_extents.push((size.saturating_add(1), depth + 1));
+        self.out.groups.push(ModelGroup {
+            name: None,
+            compositor,
+            particles,
+            documentation,
+        });
+        GroupId(self.out.groups.len() - 1)
+    }
+
+    fn extent(&self, particle: Particle) -> (usize, usize) {
+        match particle.term {
+            Term::Group(group) => self.group_extents[group.0],
+            Term::Element(_) | Term::Wildcard(_) => (1, 0),
+        }
+    }
+
+    /// Admits a content model, if whatever walks it will stay within the limits.
+    pub(super) fn count_expansion(&mut self, particle: Particle, span: &Span) -> Option<()> {
+        let (size, depth) = self.extent(particle);
+        let before = self.expanded_particles;
+        self.expanded_particles = before.saturating_add(size);
+        if depth > MAX_NESTING {
+            return self.too_deep(span);
+        }
+        if before <= MAX_PARTICLES && self.expanded_particles > MAX_PARTICLES {
+            self.faults.limit(
+                span,
+                format!("the content models expand past the limit of {MAX_PARTICLES} particles"),
+            );
+        }
+        (self.expanded_particles <= MAX_PARTICLES).then_some(())
+    }
+
+    /// cos-element-consistent: within one content model, a name has one type.
+    pub(super) fn check_consistent_elements(&mut self) {
+        let out = &self.out;
+        let mut reported = HashSet::new();
+        for ty in &out.complex_types {
+            let Content::Elements { particle, .. } = ty.content else {
+                continue;
+            };
+            let mut types = HashMap::new();
+            let (mut pending, mut seen) = (vec![particle.term], HashSet::new());
+            while let Some(term) = pending.pop() {
+                match term {
+                    _ if !seen.insert(term) => {}
+                    Term::Wildcard(_) => {}
+                    Term::Group(group) => pending.extend(
+                        out[group]
+                            .particles
+                            .iter()
+                            .rev()
+                            .map(|particle| particle.term),
+                    ),
+                    Term::Element(head) => {
+                        for id in [head]
+                            .into_iter()
+                            .chain(out[head].substitutes.iter().copied())
+                        {
+                            let Element { name, ty, span, .. } = &out[id];
+                            if *types.entry(name).or_insert(ty) != ty && reported.insert(id) {
+                                self.faults.invalid(span, format!("`{name}` has two types in one content model; give both the same named type"));
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,385 @@
+//! Whether one content model restricts another: Particle Valid (Restriction), §3.9.6.
+
+use std::prelude::rust_2024::*;
+use std::{format, vec};
+
+use super::attributes::keeps_fixed_value;
+use super::builder::Builder;
+use super::wildcard;
+use crate::xml::model::Compositor::{All, Choice, Sequence};
+use crate::xml::model::*;
+
+/// Comparing two groups can take the product of their sizes.
+const MAX_COMPARISONS: usize = 10_000_000;
+
+impl Builder<'_> {
+    pub(super) fn check_content_restrictions(&mut self) {
+        let mut checker = Checker {
+            schema: &self.out,
+            comparisons: 0,
+        };
+        for &(own, base, span) in &self.restrictions {
+            let result = match (checker.simplify(own), checker.simplify(base)) {
+                (Some(own), Some(base)) => checker.restricts(&own, &base),
+                (Some(_), None) => Err(Reason::Shape),
+                (None, base) => require(
+                    base.is_none_or(|base| base.total().min == 0),
+                    Reason::LeavesOut,
+                ),
+            };
+            if checker.comparisons > MAX_COMPARISONS {
+                let message = format!(
+                    "checking the restrictions is past the limit of {MAX_COMPARISONS} comparisons"
+                );
+                return self.faults.limit(span, message);
+            }
+            if let Err(reason) = result {
+                self.faults.invalid(
+                    span,
+                    format!(
+                        "this content does not restrict its base's: {}",
+                        reason.describe(&self.out)
+                    ),
+                );
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Range {
+    min: u64,
+    max: Option<u64>,
+}
+
+impl Range {
+    const ONCE: Self = Self {
+        min: 1,
+        max: Some(1),
+    };
+    const ANY: Self = Self { min: 0, max: None };
+
+    fn is_within(self, outer: Self) -> bool {
+        self.min >= outer.min
+            && outer
+                .max
+                .is_none_or(|outer| self.max.is_some_and(|own| own <= outer))
+    }
+
+    fn times(self, other: Self) -> Self {
+        Self {
+            min: self.min.saturating_mul(other.min),
+            max: self.max.zip(other.max).map(|(a, b)| a.saturating_mul(b)),
+        }
+    }
+}
+
+/// A particle without pointless groups, and with each substitution group as a choice.
+#[derive(Clone)]
+struct Part {
+    range: Range,
+    shape: Shape,
+}
+
+#[derive(Clone)]
+enum Shape {
+    Element(ElementId),
+    Wildcard(WildcardId),
+    Group(Compositor, Vec<Part>),
+}
+
+impl Part {
+    /// Effective Total Range, §3.8.6.
+    fn total(&self) -> Range {
+        let Shape::Group(compositor, parts) = &self.shape else {
+            return self.range;
+        };
+        let [low, high]: [fn(u64, u64) -> u64; 2] = match compositor {
+            Choice => [u64::min, u64::max],
+            Sequence | All => [u64::saturating_add; 2],
+        };
+        let combine = |a: Range, b: Range| Range {
+            min: low(a.min, b.min),
+            max: a.max.zip(b.max).map(|(a, b)| high(a, b)),
+        };
+        parts
+            .iter()
+            .map(Self::total)
+            .reduce(combine)
+            .unwrap_or(Range {
+                min: 0,
+                max: Some(0),
+            })
+            .times(self.range)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Reason {
+    Shape,
+    Occurrences,
+    LeavesOut,
+    Wildcard,
+    /// An element that the base does not have in that place.
+    Unmatched(ElementId),
+    Element(ElementId, &'static str),
+}
+
+impl Reason {
+    fn describe(self, schema: &Components) -> String {
+        match self {
+            Self::Shape => "its groups do not correspond to the base's".into(),
+            Self::Occurrences => {
+                "a group or wildcard may occur more or less often than in the base".into()
+            }
+            Self::LeavesOut => "it leaves out something that the base requires".into(),
+            Self::Wildcard => "a wildcard allows more, or checks less, than the base's".into(),
+            Self::Unmatched(element) => format!(
+                "the base does not allow `{}` in that place",
+                schema[element].name
+            ),
+            Self::Element(element, fault) => format!("`{}` {fault}", schema[element].name),
+        }
+    }
+}
+
+type Verdict = Result<(), Reason>;
+
+fn require(holds: bool, otherwise: Reason) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+struct Checker<'a> {
+    schema: &'a Components,
+    comparisons: usize,
+}
+
+impl Checker<'_> {
+    /// Clause 2. `None` for a particle that stands for nothing.
+    fn simplify(&self, particle: Particle) -> Option<Part> {
+        let range = Range {
+            min: particle.min,
+            max: particle.max,
+        };
+        let group = match particle.term {
+            Term::Wildcard(wildcard) => {
+                return Some(Part {
+                    range,
+                    shape: Shape::Wildcard(wildcard),
+                });
+            }
+            Term::Element(head) if self.schema[head].substitutes.is_empty() => {
+                return Some(Part {
+                    range,
+                    shape: Shape::Element(head),
+                });
+            }
+            Term::Element(head) => {
+                let members = self.schema[head].substitutes.iter().copied().chain([head]);
+                let parts = members.map(|member| Part {
+                    range: Range::ONCE,
+                    shape: Shape::Element(member),
+                });
+                return Some(Part {
+                    range,
+                    shape: Shape::Group(Choice, parts.collect()),
+                });
+            }
+            Term::Group(group) => &self.schema[group],
+        };
+        let mut parts = Vec::new();
+        for part in group
+            .particles
+            .iter()
+            .filter_map(|&child| self.simplify(child))
+        {
+            match part.shape {
+                Shape::Group(compositor, inner)
+                    if compositor == group.compositor && part.range == Range::ONCE =>
+                {
+                    parts.extend(inner)
+                }
+                _ => parts.push(part),
+            }
+        }
+        match parts.len() {
+            0 if group.compositor != Choice || range.min == 0 => None,
+            1 if range == Range::ONCE => parts.pop(),
+            _ => Some(Part {
+                range,
+                shape: Shape::Group(group.compositor, parts),
+            }),
+        }
+    }
+
+    fn restricts(&mut self, own: &Part, base: &Part) -> Verdict {
+        self.comparisons += 1;
+        require(self.comparisons <= MAX_COMPARISONS, Reason::Shape)?;
+        match (&own.shape, &base.shape) {
+            (&Shape::Element(element), &Shape::Element(original)) => {
+                require(
+                    self.schema[element].name == self.schema[original].name,
+                    Reason::Unmatched(element),
+                )?;
+                require(
+                    own.range.is_within(base.range),
+                    Reason::Element(element, "may occur more or less often than in the base"),
+                )?;
+                self.element_fault(element, original)
+                    .map_or(Ok(()), |fault| Err(Reason::Element(element, fault)))
+            }
+            (&Shape::Element(element), &Shape::Wildcard(wildcard)) => {
+                require(
+                    self.schema[wildcard]
+                        .namespaces
+                        .allows(self.schema[element].name.namespace()),
+                    Reason::Unmatched(element),
+                )?;
+                require(
+                    own.range.is_within(base.range),
+                    Reason::Element(
+                        element,
+                        "may occur more or less often than the base's wildcard",
+                    ),
+                )
+            }
+            (Shape::Element(_), &Shape::Group(compositor, _)) => {
+                let as_group = |outer, inner| Part {
+                    range: outer,
+                    shape: Shape::Group(
+                        compositor,
+                        vec![Part {
+                            range: inner,
+                            shape: own.shape.clone(),
+                        }],
+                    ),
+                };
+                // RecurseAsIfGroup. Its letter would refuse `a*` as a restriction of `(a | b)*`, which the
+                // W3C's test suite accepts.
+                match self.restricts(&as_group(Range::ONCE, own.range), base) {
+                    Err(reason) if own.range.max.is_none() => self
+                        .restricts(&as_group(own.range, Range::ONCE), base)
+                        .map_err(|_| reason),
+                    verdict => verdict,
+                }
+            }
+            (&Shape::Wildcard(wildcard), &Shape::Wildcard(original)) => {
+                require(own.range.is_within(base.range), Reason::Occurrences)?;
+                let is_of_any_type = Some(original) == self.schema.complex_types[0].any_attribute;
+                let (own, base) = (&self.schema[wildcard], &self.schema[original]);
+                require(
+                    wildcard::is_subset(&own.namespaces, &base.namespaces)
+                        && (own.process >= base.process || is_of_any_type),
+                    Reason::Wildcard,
+                )
+            }
+            (Shape::Group(_, parts), Shape::Wildcard(_)) => {
+                let any_number = Part {
+                    range: Range::ANY,
+                    shape: base.shape.clone(),
+                };
+                parts
+                    .iter()
+                    .try_for_each(|part| self.restricts(part, &any_number))?;
+                require(own.total().is_within(base.range), Reason::Occurrences)
+            }
+            (Shape::Group(Sequence, parts), Shape::Group(Choice, choices)) => {
+                let count = parts.len() as u64;
+                require(
+                    own.range
+                        .times(Range {
+                            min: count,
+                            max: Some(count),
+                        })
+                        .is_within(base.range),
+                    Reason::Occurrences,
+                )?;
+                parts
+                    .iter()
+                    .try_for_each(|part| self.find(part, choices, |_| true).map(drop))
+            }
+            (Shape::Group(compositor, parts), Shape::Group(original, originals)) => {
+                require(
+                    compositor == original || (*compositor, *original) == (Sequence, All),
+                    Reason::Shape,
+                )?;
+                require(own.range.is_within(base.range), Reason::Occurrences)?;
+                if compositor == original {
+                    self.in_order(parts, originals, *compositor == Choice)
+                } else {
+                    self.in_any_order(parts, originals)
+                }
+            }
+            _ => Err(Reason::Shape),
+        }
+    }
+
+    /// The first of `candidates` that `part` restricts, passing over only those that `may_skip`.
+    fn find(
+        &mut self,
+        part: &Part,
+        candidates: &[Part],
+        may_skip: impl Fn(&Part) -> bool,
+    ) -> Result<usize, Reason> {
+        let mut reason = if let Shape::Element(element) = part.shape {
+            Reason::Unmatched(element)
+        } else {
+            Reason::Shape
+        };
+        for (index, candidate) in candidates.iter().enumerate() {
+            match self.restricts(part, candidate) {
+                Ok(()) => return Ok(index),
+                Err(Reason::Shape | Reason::Unmatched(_)) => {}
+                Err(telling) => reason = telling,
+            }
+            if self.comparisons > MAX_COMPARISONS || !may_skip(candidate) {
+                break;
+            }
+        }
+        Err(reason)
+    }
+
+    /// Recurse, and RecurseLax for choices.
+    fn in_order(&mut self, parts: &[Part], mut originals: &[Part], is_lax: bool) -> Verdict {
+        let may_skip = |original: &Part| is_lax || original.total().min == 0;
+        for part in parts {
+            originals = &originals[self.find(part, originals, may_skip)? + 1..];
+        }
+        require(originals.iter().all(may_skip), Reason::LeavesOut)
+    }
+
+    /// RecurseUnordered.
+    fn in_any_order(&mut self, parts: &[Part], originals: &[Part]) -> Verdict {
+        let mut unused = originals.to_vec();
+        for part in parts {
+            let index = self.find(part, &unused, |_| true)?;
+            unused.swap_remove(index);
+        }
+        require(
+            unused.iter().all(|original| original.total().min == 0),
+            Reason::LeavesOut,
+        )
+    }
+
+    /// NameAndTypeOK.
+    fn element_fault(&self, element: ElementId, original: ElementId) -> Option<&'static str> {
+        let (own, base) = (&self.schema[element], &self.schema[original]);
+        Some(if own.is_nillable && !base.is_nillable {
+            "is nillable, but not in the base"
+        } else if !keeps_fixed_value(own.constraint.as_ref(), base.constraint.as_ref()) {
+            "does not keep the value that the base fixes"
+        } else if !own
+            .identities
+            .iter()
+            .all(|identity| base.identities.contains(identity))
+        {
+            "has an identity constraint that it lacks in the base"
+        } else if !own.block.contains(base.block) {
+            "blocks less than in the base"
+        } else if !self.schema.derives(own.ty, base.ty, Methods::EXTENSION) {
+            "has a type that does not restrict the one in the base"
+        } else {
+            return None;
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! The global definitions of all documents, by name, and references to them.
+
+use std::collections::HashMap;
+use std::format;
+use std::prelude::rust_2024::*;
+
+use super::documents::Document;
+use super::grammar::Kind;
+use super::syntax::Node;
+use super::{Faults, lexical};
+use crate::source::Span;
+use crate::xml::model::Methods;
+use crate::xml::name::{Name, Prefixes, XSD, split_qname};
+
+/// The symbol spaces of §2.5.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Space {
+    Type,
+    Element,
+    Attribute,
+    Group,
+    AttributeGroup,
+    Notation,
+}
+
+impl Space {
+    fn of(kind: Kind) -> Option<Self> {
+        Some(match kind {
+            Kind::GlobalSimple | Kind::GlobalComplex => Self::Type,
+            Kind::GlobalElement => Self::Element,
+            Kind::GlobalAttribute => Self::Attribute,
+            Kind::NamedGroup => Self::Group,
+            Kind::NamedAttributeGroup => Self::AttributeGroup,
+            Kind::Notation => Self::Notation,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Element => "element",
+            Self::Attribute => "attribute",
+            Self::Group => "group",
+            Self::AttributeGroup => "attribute group",
+            Self::Notation => "notation",
+        }
+    }
+}
+
+/// A node and the document that gives its names and defaults their meaning.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub(super) node: &'a Node,
+    pub(super) document: &'a Document,
+    /// The global definition that the node is part of.
+    pub(super) global: usize,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn at(self, node: &'a Node) -> Self {
+        Self { node, ..self }
+    }
+
+    pub(super) fn child(self, kinds: &[Kind]) -> Option<Self> {
+        self.node.child(kinds).map(|child| self.at(child))
+    }
+
+    pub(super) fn children(self, kinds: &'static [Kind]) -> impl Iterator<Item = Self> {
+        self.node
+            .children_of(kinds)
+            .map(move |child| self.at(child))
+    }
+
+    /// The `name` attribute, in the target namespace.
+    pub(super) fn global_name(self) -> Option<Name> {
+        Some(Name::new(
+            &self.document.namespace,
+            self.node.value("name")?,
+        ))
+    }
+
+    /// The name of an element or attribute, by its `form` or else by the schema's `default`.
+    pub(super) fn local_name(self, default: &str) -> Option<Name> {
+        let form = self
+            .node
+            .value("form")
+            .or(self.document.root.value(default));
+        let namespace = if form == Some("qualified") {
+            &self.document.namespace
+        } else {
+            ""
+        };
+        Some(Name::new(namespace, self.node.value("name")?))
+    }
+
+    /// `block` or `final`, or else the schema's default for it.
+    pub(super) fn methods(self, attribute: &str) -> Methods {
+        let default = || self.document.root.value(&format!("{attribute}Default"));
+        let methods = lexical::methods(
+            self.node
+                .value(attribute)
+                .or_else(default)
+                .unwrap_or_default(),
+        );
+        match self.node.kind {
+            // §3.14.2: `#all` also keeps a simple type from being extended.
+            Kind::GlobalSimple | Kind::LocalSimple => methods,
+            kind => methods.intersection(lexical::allowed_methods(kind, attribute)),
+        }
+    }
+
+    /// The name that a `QName` in this node stands for (src-resolve).
+    pub(super) fn expand(self, qname: &str) -> Result<Name, String> {
+        let (prefix, local) = split_qname(qname).unwrap_or(("", qname));
+        let namespace = match self.node.namespace_of(prefix) {
+            None => return Err(format!("the prefix of `{qname}` is not declared")),
+            Some("") if self.document.is_chameleon => &self.document.namespace,
+            Some(namespace) => namespace,
+        };
+        if namespace == self.document.namespace
+            || namespace == XSD
+            || self.document.imports.contains(namespace)
+        {
+            Ok(Name::new(namespace, local))
+        } else if namespace.is_empty() {
+            Err(format!(
+                "`{qname}` is in no namespace, which this schema does not import; it may need a prefix"
+            ))
+        } else {
+            Err(format!(
+                "`{qname}` is in the namespace `{namespace}`, which this schema does not import"
+            ))
+        }
+    }
+
+    pub(super) fn span(self) -> &'a Span {
+        &self.node.span
+    }
+}
+
+pub(super) struct Global<'a> {
+    pub(super) site: Site<'a>,
+    pub(super) space: Space,
+    pub(super) name: Name,
+    /// The definition that this one replaces.
+    pub(super) redefines: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Symbols<'a> {
+    pub(super) globals: Vec<Global<'a>>,
+    by_name: HashMap<(Space, Name), usize>,
+}
+
+impl<'a> Symbols<'a> {
+    pub(super) fn collect(
+        documents: &'a [Document],
+        is_partial: bool,
+        faults: &mut Faults,
+    ) -> Self {
+        let mut symbols = Self::default();
+        for document in documents {
+            for node in &document.root.children {
+                if let Some((index, Some(earlier))) = symbols.add(node, document) {
+                    let Global { name, space, .. } = &symbols.globals[index];
+                    let first = symbols.globals[earlier].site.span();
+                    let (file, line) = (first.source.path().display(), first.position().0);
+                    let message = format!(
+                        "the {} `{name}` is defined twice; the other is at {file}:{line}",
+                        space.noun()
+                    );
+                    faults.invalid(node.span_of("name"), message);
+                }
+            }
+        }
+        for document in documents {
+            for node in document
+                .root
+                .children_of(&[Kind::Redefine])
+                .flat_map(|redefine| &redefine.children)
+            {
+                symbols.redefine(node, document, is_partial, faults);
+            }
+        }
+        symbols
+    }
+
+    /// The new definition's index, and that of the one which had its name.
+    fn add(&mut self, node: &'a Node, document: &'a Document) -> Option<(usize, Option<usize>)> {
+        let index = self.globals.len();
+        let site = Site {
+            node,
+            document,
+            global: index,
+        };
+        let (space, name) = (Space::of(node.kind)?, site.global_name()?);
+        self.globals.push(Global {
+            site,
+            space,
+            name: name.clone(),
+            redefines: None,
+        });
+        Some((index, self.by_name.insert((space, name), index)))
+    }
+
+    fn redefine(
+        &mut self,
+        node: &'a Node,
+        document: &'a Document,
+        is_partial: bool,
+        faults: &mut Faults,
+    ) {
+        let Some((index, earlier)) = self.add(node, document) else {
+            return;
+        };
+        let is_foreign =
+            |&earlier: &usize| !std::ptr::eq(self.globals[earlier].site.document, document);
+        match earlier.filter(is_foreign) {
+            Some(earlier) => self.globals[index].redefines = Some(earlier),
+            None if is_partial => {}
+            None => {
+                let Global { name, space, .. } = &self.globals[index];
+                let message = match earlier {
+                    Some(_) => format!("this file defines the {} `{name}` twice", space.noun()),
+                    None => format!("there is no {} `{name}` to redefine", space.noun()),
+                };
+                faults.invalid(node.span_of("name"), message);
+            }
+        }
+    }
+
+    pub(super) fn find(&self, space: Space, name: &Name) -> Option<usize> {
+        self.by_name.get(&(space, name.clone())).copied()
+    }
+
+    /// Whether references reach this definition, and not one that replaces it.
+    pub(super) fn is_current(&self, index: usize) -> bool {
+        self.find(self.globals[index].space, &self.globals[index].name) == Some(index)
+    }
+
+    pub(super) fn names(&self, space: Space) -> impl Iterator<Item = &Name> + Clone {
+        self.globals
+            .iter()
+            .filter(move |global| global.space == space)
+            .map(|global| &global.name)
+    }
+}

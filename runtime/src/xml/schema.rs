@@ -1,0 +1,136 @@
+//! A compiled schema.
+
+use std::path::{Path, PathBuf};
+use std::prelude::rust_2024::*;
+use std::sync::Arc;
+use std::{fmt, format};
+
+use super::compile::{self, Compiled, Files, Resolver, SchemaFault, SchemaFaultKind};
+use super::model::{ComplexId, Components};
+use super::validator::Tables;
+use crate::source::{Source, Span};
+
+/// One or more XSD files, compiled for validating documents. It can be shared between threads.
+pub struct Schema {
+    #[doc(hidden)]
+    pub components: Components,
+    #[doc(hidden)]
+    pub tables: Tables,
+}
+
+/// A file that generated code carries: its name, its text, and where its `schemaLocation`s lead.
+type EmbeddedFile<'a> = (&'a str, &'a str, &'a [(&'a str, usize)]);
+
+impl Schema {
+    /// Compiles these files, and those that they include or import, as one schema. Nothing is
+    /// fetched from a network.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, or the schema is not valid.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, SchemaError> {
+        let mut files = Files::default();
+        let mut roots = Vec::new();
+        for path in paths {
+            let path = path.as_ref();
+            roots.push(
+                files
+                    .read(path)
+                    .map_err(|cause| SchemaError(format!("{}: {cause}", path.display())))?,
+            );
+        }
+        Self::compile(&roots, &mut files).into_result()
+    }
+
+    /// The first file is the root.
+    #[doc(hidden)]
+    pub fn embedded(files: &[EmbeddedFile<'_>]) -> Result<Self, SchemaError> {
+        let sources: Vec<_> = files
+            .iter()
+            .map(|(name, text, _)| Arc::new(Source::from_text(PathBuf::from(name), text)))
+            .collect();
+        let root = &sources[..sources.len().min(1)];
+        Self::compile(
+            root,
+            &mut Embedded {
+                files,
+                sources: &sources,
+            },
+        )
+        .into_result()
+    }
+
+    #[doc(hidden)]
+    pub fn compile(roots: &[Arc<Source>], resolver: &mut dyn Resolver) -> Compiled<Self> {
+        compile::compile(roots, resolver, |components| {
+            match Tables::new(&components) {
+                Ok(tables) => Ok(Self { components, tables }),
+                Err(faults) => {
+                    let fault = |(ty, message): (ComplexId, _)| SchemaFault {
+                        kind: SchemaFaultKind::Invalid,
+                        span: components[ty]
+                            .span
+                            .clone()
+                            .unwrap_or_else(|| Span::at(&roots[0], 0)),
+                        message,
+                    };
+                    Err(faults.into_iter().map(fault).collect())
+                }
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schema").finish_non_exhaustive()
+    }
+}
+
+impl Compiled<Schema> {
+    fn into_result(self) -> Result<Schema, SchemaError> {
+        let lines = self.faults.iter().map(|SchemaFault { span, message, .. }| {
+            let (line, column) = span.position();
+            format!(
+                "{}:{line}:{column}: {message}",
+                span.source.path().display()
+            )
+        });
+        self.schema
+            .ok_or_else(|| SchemaError(lines.collect::<Vec<_>>().join("\n")))
+    }
+}
+
+struct Embedded<'a> {
+    files: &'a [EmbeddedFile<'a>],
+    sources: &'a [Arc<Source>],
+}
+
+impl Resolver for Embedded<'_> {
+    fn resolve(&mut self, from: &Source, location: &str) -> Result<Arc<Source>, String> {
+        let file = self
+            .sources
+            .iter()
+            .position(|source| std::ptr::eq(&**source, from));
+        let link = file.and_then(|file| {
+            self.files[file]
+                .2
+                .iter()
+                .find(|(known, _)| *known == location)
+        });
+        link.and_then(|&(_, target)| self.sources.get(target).cloned())
+            .ok_or_else(|| "it was not there when the code was generated".into())
+    }
+}
+
+/// Why a schema could not be compiled. It is displayed as a line for each fault, with its place.
+#[derive(Clone, Debug)]
+pub struct SchemaError(String);
+
+impl fmt::Display for SchemaError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SchemaError {}
