@@ -2,10 +2,12 @@
 
 use std::format;
 use std::prelude::rust_2024::*;
+use std::sync::LazyLock;
 
 use super::grammar::Kind;
 use crate::xml::model::{Methods, Namespaces, Process};
-use crate::xml::name::{is_ncname, is_space, split_qname};
+use crate::xml::name::{Prefixes, is_ncname, is_space, split_qname};
+use crate::xml::simple::SimpleTypes;
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_space).filter(|word| !word.is_empty())
@@ -62,9 +64,10 @@ pub(super) fn fault(kind: Kind, attribute: &str, value: &str) -> Option<String> 
             )
         }
         "targetNamespace" | "namespace" if matches!(kind, Kind::Schema | Kind::Import) => (
-            !value.is_empty(),
-            "a namespace; leave the attribute out for none".into(),
+            !value.is_empty() && is_a("anyURI", value),
+            "a URI; leave the attribute out for no namespace".into(),
         ),
+        "source" | "system" => (is_a("anyURI", value), "a URI".into()),
         "namespace" => (
             namespaces(value, "").is_some(),
             "`##any`, `##other` or a list of namespaces".into(),
@@ -72,6 +75,23 @@ pub(super) fn fault(kind: Kind, attribute: &str, value: &str) -> Option<String> 
         _ => return None,
     };
     (!is_valid).then_some(expected)
+}
+
+/// Whether `value` is valid for the built-in type of this name, which must need no prefixes.
+pub(super) fn is_a(built_in: &str, value: &str) -> bool {
+    struct Unbound;
+    impl Prefixes for Unbound {
+        fn namespace_of(&self, _: &str) -> Option<&str> {
+            None
+        }
+    }
+    static TYPES: LazyLock<SimpleTypes> = LazyLock::new(SimpleTypes::default);
+    let mut named = TYPES.iter().filter(|(_, ty)| {
+        ty.name
+            .as_ref()
+            .is_some_and(|name| name.local() == built_in)
+    });
+    named.any(|(id, _)| TYPES.check(id, value, &Unbound).is_ok())
 }
 
 pub(super) fn boolean(text: &str) -> Option<bool> {
@@ -132,8 +152,7 @@ pub(super) fn namespaces(text: &str, target: &str) -> Option<Namespaces> {
     let member = |word: &str| match word {
         "##targetNamespace" => Some(target.to_owned()),
         "##local" => Some(String::new()),
-        // No URI has two `#`, so this is a keyword that is misspelt or out of place.
-        _ if word.matches('#').count() > 1 => None,
+        _ if !is_a("anyURI", word) => None,
         _ => Some(word.to_owned()),
     };
     match text {

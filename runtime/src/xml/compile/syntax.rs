@@ -187,7 +187,10 @@ impl Parser<'_> {
                     );
                     self.damage(node, &span, message);
                 }
-                (Some(XML), _) if attribute.name() == "lang" && !is_language(attribute.value()) => {
+                (Some(XML), _)
+                    if attribute.name() == "lang"
+                        && !lexical::is_a("language", attribute.value()) =>
+                {
                     self.faults
                         .invalid(&span, format!("`{}` is not a language", attribute.value()));
                 }
@@ -328,11 +331,4 @@ fn tags(slots: &[Slot]) -> Vec<&'static str> {
         .flat_map(|slot| slot.kinds)
         .flat_map(|kind| words(kind.tags()))
         .collect()
-}
-
-fn is_language(text: &str) -> bool {
-    let is_part = |part: &str| {
-        (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    };
-    text.trim().split('-').all(is_part)
 }
