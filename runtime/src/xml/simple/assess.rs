@@ -97,6 +97,15 @@ impl SimpleTypes {
         let facets = &self[id].facets;
         let text = facets.white_space.apply(text);
         let mut atom = self.parse(id, &text, prefixes)?;
+        check_counts(facets, |kind| atom.count(kind))?;
+        for bound in facets.limits.iter().filter(|limit| limit.count.is_none()) {
+            if !atom
+                .order(&bound.value)
+                .is_some_and(|order| bound.kind.allows(order))
+            {
+                return Err(Cause::Bound(bound.kind));
+            }
+        }
         if out.is_some() || facets.enumeration.is_some() {
             atom.canonicalize();
         }
@@ -106,15 +115,6 @@ impl SimpleTypes {
             .is_some_and(|all| !all.contains((false, slice::from_ref(&atom))))
         {
             return Err(Cause::Enumeration);
-        }
-        check_counts(facets, |kind| atom.count(kind))?;
-        for bound in facets.limits.iter().filter(|limit| limit.count.is_none()) {
-            if !atom
-                .order(&bound.value)
-                .is_some_and(|order| bound.kind.allows(order))
-            {
-                return Err(Cause::Bound(bound.kind));
-            }
         }
         if let Some(pattern) = facets.pattern {
             self.patterns.check(pattern, &text)?;

@@ -185,12 +185,10 @@ impl SimpleTypes {
         )))
     }
 
+    /// `anySimpleType` may be a member: the W3C suite asks for that, though Part 1, §3.14.6 does not.
     pub fn union(&mut self, mut members: Vec<SimpleId>) -> Result<SimpleId, String> {
         let mut seen = BTreeSet::new();
         members.retain(|&member| seen.insert(member));
-        if seen.contains(&SimpleId::ANY) {
-            return Err("`anySimpleType` cannot be a member of a union; use `string`".into());
-        }
         let mut contents = Contents::default();
         let mut white_space = WhiteSpace::Collapse;
         for member in members.iter().map(|&member| &self[member]) {

@@ -61,6 +61,14 @@ impl<'a> Moment<'a> {
         }
     }
 
+    /// A `time` recurs every day, so it is the same value when its zone carries it past midnight,
+    /// although it is ordered as on one date (§3.2.8).
+    pub(super) fn canonicalize(&mut self) {
+        if self.primitive == Time {
+            self.seconds = days_before(ANY_YEAR, 1) * DAY + self.seconds.rem_euclid(DAY);
+        }
+    }
+
     /// One without a zone is before or after one that has one only if it is so in every zone (§3.2.7.4).
     pub(super) fn order(&self, other: &Moment<'_>) -> Option<Ordering> {
         let shifted = |offset: i32| {

@@ -111,7 +111,8 @@ impl<'a> Atom<'a> {
         atom.ok_or(Cause::Malformed)
     }
 
-    /// Spells binary data in one way. That may copy it, so it is left until values are compared.
+    /// Makes equal values alike. It is left until they are compared, since it may copy binary
+    /// data, and loses the order of times.
     pub(super) fn canonicalize(&mut self) {
         match self {
             Self::Text(Primitive::HexBinary, text)
@@ -122,6 +123,7 @@ impl<'a> Atom<'a> {
             Self::Text(Primitive::Base64Binary, text) if text.contains(' ') => {
                 text.to_mut().retain(|c| c != ' ')
             }
+            Self::Moment(moment) => moment.canonicalize(),
             _ => {}
         }
     }

@@ -123,3 +123,17 @@ fn from_unicode_tables(expression: &str) -> Option<ClassUnicode> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{from_ranges, shorthand};
+    use crate::xml::name::{is_name_char, is_name_start_char};
+
+    #[test]
+    fn name_escapes_agree_with_the_name_types() {
+        for (letter, holds) in [('i', is_name_start_char as fn(_) -> _), ('c', is_name_char)] {
+            let expected = from_ranges(('\0'..=char::MAX).filter(|&c| holds(c)).map(|c| (c, c)));
+            assert_eq!(shorthand(letter), Some(expected));
+        }
+    }
+}

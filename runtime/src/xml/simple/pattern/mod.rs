@@ -30,7 +30,7 @@ const CACHE_BYTES: usize = MIB / 4;
 /// A step is a byte of the DFA that is built. Only a large and ambiguous pattern needs so many.
 pub(super) const MAX_MATCH_STEPS: usize = 20_000_000;
 /// Each byte of text earns these steps, so that length alone does not reach the limit.
-const STEPS_PER_BYTE: usize = 256;
+const STEPS_PER_BYTE: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PatternId(usize);

@@ -7,6 +7,7 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::Budget;
 use super::classes::{self, Classes, from_ranges};
+use crate::source::MAX_VALUE_BYTES;
 use crate::xml::simple::decimal::split_digits;
 use crate::xml::simple::invalid::Quoted;
 
@@ -164,7 +165,13 @@ impl Parser<'_> {
         let min = self.count();
         let max = if self.eat(",") { self.count() } else { min };
         match (min, self.eat("}")) {
-            (Some(min), true) if max.is_none_or(|max| min <= max) => Ok(Some((min, max))),
+            (Some(min), true) if max.is_none_or(|max| min <= max) => {
+                // No value is long enough to tell such a count from none.
+                Ok(Some((
+                    min,
+                    max.filter(|&max| (max as usize) < MAX_VALUE_BYTES),
+                )))
+            }
             (Some(_), true) => self.fail("the first count is greater than the second"),
             _ => self.fail("a count is written `{2}`, `{2,}` or `{2,5}`"),
         }

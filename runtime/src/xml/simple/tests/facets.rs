@@ -2,7 +2,7 @@ use std::prelude::rust_2024::*;
 use std::{format, vec};
 
 use super::{NoPrefixes, SimpleTypes, assert_type, assert_verdicts, complaint, derive, restrict};
-use crate::xml::simple::Role;
+use crate::xml::simple::{Role, SimpleId};
 
 #[test]
 fn lengths_count_characters_bytes_and_items() {
@@ -164,6 +164,9 @@ fn a_union_takes_the_first_member_that_fits() {
     assert_verdicts(&types, one, &[" 01", "x"], &["2", " x"]);
     let spelt = restrict(&mut types, strings_first, &["enumeration=1"]).unwrap();
     assert_verdicts(&types, spelt, &["1"], &["01"]);
+
+    let open = types.union(vec![int, SimpleId::ANY]).unwrap();
+    assert_verdicts(&types, open, &["1", "x"], &[]);
 
     let list = types.list(one).unwrap();
     assert_verdicts(&types, list, &["", "1 x 01"], &["1 2"]);

@@ -81,6 +81,7 @@ fn patterns_that_defeat_backtracking_get_an_answer() {
     let long = "a".repeat(20_000);
     assert_pattern("(a*)*b|(a|aa)+c", &[], &[&long]);
     assert_pattern(r"\w{1,20000}", &[&long], &[&format!("{long}a")]);
+    assert_pattern("a{1,2147483647}", &[&long], &[""]);
     assert_pattern("(){4000000000}", &[""], &["a"]);
 }
 

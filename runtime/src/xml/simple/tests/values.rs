@@ -161,6 +161,13 @@ fn moments_are_partly_ordered() {
         assert_order("dateTime", a, order, b);
     }
     assert_order("date", "2002-10-10+13:00", Some(Equal), "2002-10-09-11:00");
+    assert_eq!(value("time", "23:00:00-03:00"), value("time", "02:00:00Z"));
+    assert_type(
+        "time",
+        &["minInclusive=12:00:00Z"],
+        &["23:00:00-03:00"],
+        &["02:00:00Z"],
+    );
     assert_order("time", "24:00:00", Some(Equal), "00:00:00");
 }
 
