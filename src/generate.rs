@@ -44,7 +44,7 @@ impl Args {
         let settings = self.definitions.settings()?;
         let generated = generate_rust(&Input::File(self.file), &settings, byte_order)?;
         // Warnings that cannot be shown are no reason to withhold the code.
-        let _ = findings::text::write(&mut anstream::stderr(), &generated.warnings, true);
+        findings::remark(&generated.warnings);
         if !self.check {
             self.output.write(&generated.files, |out| {
                 Ok(out.write_all(generated.code.as_bytes())?)

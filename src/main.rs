@@ -2,15 +2,16 @@
 
 mod decode;
 mod definitions;
+mod document;
 mod existing;
 mod explain;
 mod findings;
 mod generate;
 mod lint;
 mod output;
+mod validate;
 mod walk;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +32,7 @@ enum Command {
     Explain(explain::Args),
     Decode(decode::Args),
     Generate(generate::Args),
+    Validate(validate::Args),
 }
 
 /// What a command that did its job found in its input.
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Generate(args) => args.run(),
+        Command::Validate(args) => args.run(),
     };
     match result.or_else(report) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
@@ -59,12 +62,10 @@ fn report(error: anyhow::Error) -> Result<Outcome, ()> {
     if output::is_closed_pipe(&error) {
         return Ok(Outcome::Clean);
     }
-    // If standard error is gone too, there is nobody left to tell.
-    let mut stderr = anstream::stderr();
     if let Some(pexgen_codegen::Error::Findings(found)) = error.downcast_ref() {
-        let _ = findings::text::write(&mut stderr, found, true);
+        findings::remark(found);
         return Ok(Outcome::Errors);
     }
-    let _ = writeln!(stderr, "error: {error:#}");
+    output::remark(format_args!("error: {error:#}"));
     Err(())
 }

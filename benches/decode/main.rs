@@ -8,12 +8,11 @@ mod support;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
 use pexgen_codegen::internal::{Input, Settings, read_layouts};
 
-use crate::support::{Target, judge, race, show_each, time};
+use crate::support::{Target, judge, peak_mebibytes, race, run_quietly, show_each};
 
 const PEXGEN: &str = env!("CARGO_BIN_EXE_pexgen");
 const RECORDS: usize = 500_000;
@@ -40,7 +39,9 @@ fn main() {
     println!("Decoding to text, 77 types mixed");
     let [ours, peer] = race(
         ROUNDS,
-        [&mut || quietly(&mut ours), &mut || quietly(&mut peer)],
+        [&mut || run_quietly(&mut ours), &mut || {
+            run_quietly(&mut peer)
+        }],
     );
     show_each("pexgen decode", ours, RECORDS, "record");
     show_each("babeltrace2", peer, RECORDS, "record");
@@ -69,26 +70,11 @@ fn lines(command: &mut Command) -> usize {
     output.stdout.iter().filter(|&&byte| byte == b'\n').count()
 }
 
-fn quietly(command: &mut Command) -> Duration {
-    time(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
-}
-
 fn show_peak_memory(pex: &Path, files: usize) {
-    let mut command = Command::new("time");
-    command
-        .args(["--format=%M", PEXGEN, "decode"])
-        .arg(pex)
-        .stdout(Stdio::null());
-    let output = command.output().expect("GNU time is installed");
-    assert!(output.status.success());
-    let kibibytes: f64 = String::from_utf8(output.stderr)
-        .unwrap()
-        .trim()
-        .parse()
-        .unwrap();
+    let peak = peak_mebibytes(Command::new(PEXGEN).arg("decode").arg(pex));
     let what = format!(
         "peak MiB on a trace of {} MB",
         files * RECORDS * 128 / 1_000_000
     );
-    judge(&what, kibibytes / 1024.0, Target::AtMost(64.0));
+    judge(&what, peak, Target::AtMost(64.0));
 }

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 use std::fmt;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// What a figure should be.
@@ -36,6 +37,35 @@ pub(crate) fn time(work: impl FnOnce()) -> Duration {
     let start = Instant::now();
     work();
     start.elapsed()
+}
+
+/// How long `command` takes with its results thrown away. It must succeed.
+pub(crate) fn run_quietly(command: &mut Command) -> Duration {
+    time(|| drop(remarks_of(command)))
+}
+
+/// The peak resident size of `command`, as GNU time gives it.
+pub(crate) fn peak_mebibytes(command: &Command) -> f64 {
+    let mut timed = Command::new("time");
+    timed
+        .arg("--format=%M")
+        .arg(command.get_program())
+        .args(command.get_args());
+    let kibibytes: f64 = remarks_of(&mut timed)
+        .lines()
+        .last()
+        .unwrap()
+        .parse()
+        .unwrap();
+    kibibytes / 1024.0
+}
+
+fn remarks_of(command: &mut Command) -> String {
+    let output = command.stdout(Stdio::null()).output();
+    let output = output.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let remarks = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.success(), "{command:?}: {remarks}");
+    remarks
 }
 
 /// Each contestant's best time, which it measures itself so that it can leave out its setup.

@@ -34,14 +34,34 @@ pub struct Finding {
     pub(crate) rule: &'static Rule,
     pub(crate) severity: Severity,
     pub(crate) message: String,
-    pub(crate) span: Span,
-    /// What is written under `span`.
+    pub(crate) place: Place,
+    /// What is written under the place.
     pub(crate) label: Option<String>,
     pub(crate) related: Vec<(Span, String)>,
     pub(crate) notes: Vec<String>,
     pub(crate) help: Option<String>,
     /// Whether a trace cannot be decoded with confidence while this stands.
     pub(crate) doubts_layout: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Place {
+    /// In a file that is held whole.
+    Span(Span),
+    /// In a document that was streamed.
+    #[cfg(feature = "xsd")]
+    Document(Box<DocumentPlace>),
+}
+
+#[cfg(feature = "xsd")]
+#[derive(Clone, Debug)]
+pub(crate) struct DocumentPlace {
+    pub(crate) file: Arc<Path>,
+    pub(crate) position: (usize, usize),
+    /// Empty outside the root.
+    pub(crate) path: String,
+    /// Absent if the document could not be read again.
+    pub(crate) excerpt: Option<pexgen_runtime::xml::reader::Excerpt>,
 }
 
 impl Finding {
@@ -78,21 +98,52 @@ impl Finding {
     /// The file that holds the fault.
     #[must_use]
     pub fn file(&self) -> &Path {
-        self.span.source.path()
+        match &self.place {
+            Place::Span(span) => span.source.path(),
+            #[cfg(feature = "xsd")]
+            Place::Document(place) => &place.file,
+        }
     }
 
     /// The line and column, both from 1, of a fault that lies in text.
     #[must_use]
     pub fn position(&self) -> Option<(usize, usize)> {
-        Some(self.span.position())
+        match &self.place {
+            Place::Span(span) => Some(span.position()),
+            #[cfg(feature = "xsd")]
+            Place::Document(place) => Some(place.position),
+        }
+    }
+
+    /// The path of the element, such as `/profile/process[2]`, for a fault in a validated document.
+    #[must_use]
+    pub fn element_path(&self) -> Option<&str> {
+        match &self.place {
+            Place::Span(_) => None,
+            #[cfg(feature = "xsd")]
+            Place::Document(place) => Some(&*place.path).filter(|path| !path.is_empty()),
+        }
+    }
+
+    /// The place, if it is in a file that is held whole.
+    pub(crate) fn span(&self) -> Option<&Span> {
+        match &self.place {
+            Place::Span(span) => Some(span),
+            #[cfg(feature = "xsd")]
+            Place::Document(_) => None,
+        }
     }
 
     pub(crate) fn new(rule: &'static Rule, span: &Span, message: impl Into<String>) -> Self {
+        Self::at(rule, Place::Span(span.clone()), message)
+    }
+
+    pub(crate) fn at(rule: &'static Rule, place: Place, message: impl Into<String>) -> Self {
         Self {
             rule,
             severity: rule.severity,
             message: message.into(),
-            span: span.clone(),
+            place,
             label: None,
             related: Vec::new(),
             notes: Vec::new(),
@@ -131,26 +182,25 @@ impl Finding {
     }
 }
 
-/// Drops repeats, which arise when a file is reached twice, and sorts by file and place.
+/// Drops repeats, which arise when a file is reached twice, and sorts by file and place. Findings
+/// in what was streamed come first, as they are.
 pub(crate) fn tidy(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let start = |finding: &Finding| {
+        finding
+            .span()
+            .map(|span| (Arc::as_ptr(&span.source), span.range.start))
+    };
     let mut seen = HashSet::new();
     let mut file_order = HashMap::new();
     findings.retain(|finding| {
-        let file = Arc::as_ptr(&finding.span.source);
-        let next = file_order.len();
-        file_order.entry(file).or_insert(next);
-        seen.insert((
-            file,
-            finding.span.range.start,
-            finding.rule.name,
-            finding.message.clone(),
-        ))
+        start(finding).is_none_or(|(file, offset)| {
+            let next = file_order.len();
+            file_order.entry(file).or_insert(next);
+            seen.insert((file, offset, finding.rule.name, finding.message.clone()))
+        })
     });
     findings.sort_by_cached_key(|finding| {
-        (
-            file_order[&Arc::as_ptr(&finding.span.source)],
-            finding.span.range.start,
-        )
+        start(finding).map(|(file, offset)| (file_order[&file], offset))
     });
     findings
 }

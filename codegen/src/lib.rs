@@ -2,6 +2,8 @@
 
 mod builder;
 mod docs;
+#[cfg(feature = "xsd")]
+mod document;
 mod error;
 mod finding;
 mod generate;
@@ -27,6 +29,8 @@ use crate::input::{Input, Settings};
 /// What the command and the macros use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "xsd")]
+    pub use crate::document::{DocumentFindings, Schemas};
     pub use crate::generate::{Generated, generate_rust};
     pub use crate::input::{Input, Settings};
     pub use crate::lint::{Linter, is_lintable};

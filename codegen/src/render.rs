@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use pexgen_runtime::source::Span;
 
+use crate::finding::Place;
 use crate::{Finding, Severity};
 
 /// Places further apart than this get an excerpt each, so that rendering stays cheap.
@@ -29,24 +30,29 @@ fn render(finding: &Finding, renderer: &Renderer) -> String {
         Severity::Warning => Level::WARNING,
         Severity::Error => Level::ERROR,
     };
-    let primary = (
-        AnnotationKind::Primary,
-        &finding.span,
-        finding.label.as_deref(),
-    );
+    let mut group = Group::with_title(level.primary_title(&finding.message).id(finding.rule()));
+    let is_near = |span: &Span| {
+        finding.span().is_some_and(|own| {
+            span.is_in(&own.source)
+                && span.range.start.abs_diff(own.range.start) < MAX_EXCERPT_BYTES
+        })
+    };
     let (mut near, far): (Vec<_>, Vec<_>) = (finding.related.iter())
         .map(|(span, label)| (AnnotationKind::Context, span, Some(label.as_str())))
-        .partition(|(_, span, _)| {
-            span.is_in(&finding.span.source)
-                && span.range.start.abs_diff(finding.span.range.start) < MAX_EXCERPT_BYTES
-        });
-    near.insert(0, primary);
-    let mut group = Group::with_title(level.primary_title(&finding.message).id(finding.rule()));
-    for marks in [near]
-        .into_iter()
-        .chain(far.into_iter().map(|mark| vec![mark]))
-    {
-        group = add_excerpt(group, &marks);
+        .partition(|(_, span, _)| is_near(span));
+    group = match &finding.place {
+        Place::Span(span) => {
+            near.insert(0, (AnnotationKind::Primary, span, finding.label.as_deref()));
+            add_excerpt(group, &near)
+        }
+        #[cfg(feature = "xsd")]
+        Place::Document(place) => add_document_line(group, place),
+    };
+    for mark in far {
+        group = add_excerpt(group, &[mark]);
+    }
+    if let Some(path) = finding.element_path() {
+        group = group.element(Level::NOTE.with_name("path").message(path));
     }
     let notes = finding
         .notes
@@ -56,7 +62,9 @@ fn render(finding: &Finding, renderer: &Renderer) -> String {
         .help
         .iter()
         .map(|help| Level::HELP.message(printable(help)));
-    renderer.render(&[group.elements(notes).elements(help)])
+    let text = renderer.render(&[group.elements(notes).elements(help)]);
+    // The renderer disarms the C0 controls in quoted lines, but not these, which XML allows.
+    text.replace(|c| matches!(c, '\u{80}'..='\u{9F}'), "\u{FFFD}")
 }
 
 type Mark<'a> = (AnnotationKind, &'a Span, Option<&'a str>);
@@ -80,18 +88,46 @@ fn add_excerpt<'a>(group: Group<'a>, marks: &[Mark<'a>]) -> Group<'a> {
     let snippet: Snippet<'_, Annotation<'_>> = Snippet::source(text)
         .line_start(line)
         .annotations(annotations);
-    if column == 1 {
-        return group.element(snippet.path(path));
+    add_snippet(group, snippet, path, (column > 1).then(|| first.position()))
+}
+
+#[cfg(feature = "xsd")]
+fn add_document_line<'a>(group: Group<'a>, place: &'a crate::finding::DocumentPlace) -> Group<'a> {
+    let path = printable(&place.file.to_string_lossy());
+    let Some(excerpt) = &place.excerpt else {
+        return group.element(origin(path, place.position));
+    };
+    // A tag's opening, an attribute's name or a reference; otherwise a character.
+    let mut rest = excerpt.text[excerpt.offset..].chars();
+    let first = rest.next().map_or(0, char::len_utf8);
+    let word = rest.take_while(|&c| pexgen_runtime::xml::name::is_name_char(c));
+    let end = excerpt.offset + first + word.map(char::len_utf8).sum::<usize>();
+    let snippet = Snippet::source(&excerpt.text)
+        .line_start(place.position.0)
+        .annotation(AnnotationKind::Primary.span(excerpt.offset..end));
+    add_snippet(
+        group,
+        snippet,
+        path,
+        (!excerpt.is_from_line_start).then_some(place.position),
+    )
+}
+
+/// A snippet whose first line is cut needs its `position`: the renderer would count from the cut.
+fn add_snippet<'a>(
+    group: Group<'a>,
+    snippet: Snippet<'a, Annotation<'a>>,
+    path: String,
+    position: Option<(usize, usize)>,
+) -> Group<'a> {
+    match position {
+        Some(position) => group.element(origin(path, position)).element(snippet),
+        None => group.element(snippet.path(path)),
     }
-    // The renderer would count columns from the cut.
-    let (line, column) = first.position();
-    group
-        .element(
-            annotate_snippets::Origin::path(path)
-                .line(line)
-                .char_column(column),
-        )
-        .element(snippet)
+}
+
+fn origin<'a>(path: String, (line, column): (usize, usize)) -> Origin<'a> {
+    Origin::path(path).line(line).char_column(column)
 }
 
 /// The lines that `span` touches, cut where they are very long.

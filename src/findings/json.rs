@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use pexgen_codegen::Finding;
 use serde::Serialize;
 
+use super::Printer;
+
 #[derive(Serialize)]
 struct Entry<'a> {
     rule: &'a str,
@@ -14,16 +16,29 @@ struct Entry<'a> {
     line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<&'a str>,
 }
 
-pub(super) fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
-    let entries: Vec<_> = findings.iter().map(entry).collect();
-    serde_json::to_writer(&mut *out, &entries)?;
-    writeln!(out)
+#[derive(Default)]
+pub(super) struct Json {
+    is_open: bool,
+}
+
+impl Printer for Json {
+    fn print(&mut self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        out.write_all(if self.is_open { b"," } else { b"[" })?;
+        self.is_open = true;
+        Ok(serde_json::to_writer(out, &entry(finding))?)
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(if self.is_open { b"]\n" } else { b"[]\n" })
+    }
 }
 
 fn entry(finding: &Finding) -> Entry<'_> {
@@ -35,6 +50,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
         file: finding.file().to_string_lossy(),
         line,
         column,
+        path: finding.element_path(),
         notes: finding.notes(),
         help: finding.help(),
     }

@@ -3,14 +3,18 @@ use std::io::{self, Write};
 use pexgen_codegen::Finding;
 use pexgen_codegen::internal::render_styled;
 
-pub(crate) fn write(out: &mut dyn Write, findings: &[Finding], colored: bool) -> io::Result<()> {
-    for finding in findings {
-        let text = if colored {
-            render_styled(finding)
+use super::Printer;
+
+pub(super) struct Text {
+    pub(super) is_colored: bool,
+}
+
+impl Printer for Text {
+    fn print(&mut self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        if self.is_colored {
+            writeln!(out, "{}\n", render_styled(finding))
         } else {
-            finding.to_string()
-        };
-        writeln!(out, "{text}\n")?;
+            writeln!(out, "{finding}\n")
+        }
     }
-    Ok(())
 }

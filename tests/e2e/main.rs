@@ -11,3 +11,4 @@ mod lint_specimens;
 mod schemas;
 mod support;
 mod tracer;
+mod validate;

@@ -4,7 +4,10 @@ use crate::Finding;
 use crate::pdt::syntax::{Kind, Spanned};
 
 rule! {
-    /// An attribute with a value that the format does not allow.
+    /// A value that the format or the schema does not allow.
+    ///
+    /// In a document, the value must fit its type in the XSD, facets and fixed value included. In a
+    /// definition:
     ///
     /// | attribute | values |
     /// | --- | --- |

@@ -5,6 +5,8 @@ use crate::Finding;
 rule! {
     /// An element without an attribute that it needs.
     ///
+    /// In a document, those are the attributes that the XSD marks as required. In a definition:
+    ///
     /// | element | needs |
     /// | --- | --- |
     /// | `pdtGroup`, `group` | `name`, `id` |

@@ -39,6 +39,7 @@ pub(crate) mod syntax;
 pub(crate) mod unknown_element;
 mod unknown_name;
 mod unresolved_location;
+mod violations;
 
 /// Every rule, in the order in which `explain` lists them.
 pub static RULES: &[&Rule] = &[
@@ -57,6 +58,13 @@ pub static RULES: &[&Rule] = &[
     &limit_exceeded::RULE,
     &syntax::RULE,
     &invalid_schema::RULE,
+    &violations::unexpected_element::RULE,
+    &violations::missing_element::RULE,
+    &violations::unexpected_attribute::RULE,
+    &violations::unexpected_text::RULE,
+    &violations::invalid_type::RULE,
+    &violations::duplicate_key::RULE,
+    &violations::missing_key::RULE,
     &reserved_group::RULE,
     &unknown_element::RULE,
     &string_size::RULE,

@@ -96,7 +96,10 @@ fn explain_shortfall(mut finding: Finding, fields: &[Field], missing: usize) -> 
             Some(field) => (field, "before"),
             None => (&fields[fields.len() - 1], "after"),
         };
-        if field.tag.span.is_in(&finding.span.source) {
+        if finding
+            .span()
+            .is_some_and(|span| span.is_in(&field.tag.span.source))
+        {
             finding =
                 finding.with_related(&field.tag.span, format!("{what} missing {side} this field"));
         }

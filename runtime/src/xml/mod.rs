@@ -14,10 +14,12 @@ pub mod reader;
 mod schema;
 #[doc(hidden)]
 pub mod simple;
+mod validate;
 #[doc(hidden)]
 pub mod validator;
 mod violation;
 
 pub use self::name::Name;
 pub use self::schema::{Schema, SchemaError};
+pub use self::validate::Violations;
 pub use self::violation::Violation;

@@ -74,6 +74,12 @@ impl<R: BufRead> Input<R> {
         Ok(self.window.as_bytes().get(self.at).copied())
     }
 
+    /// The text that comes next, if that can be read.
+    pub(super) fn readable(&mut self) -> Option<&str> {
+        self.peek().ok()?;
+        Some(&self.window[self.at..])
+    }
+
     /// Whether there were any.
     pub(super) fn skip_spaces(&mut self) -> bool {
         let start = self.at;

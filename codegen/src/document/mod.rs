@@ -1,0 +1,102 @@
+//! XML documents against XSDs: which schema applies, and the findings under it.
+
+mod hints;
+mod schemas;
+
+use std::io::BufRead;
+use std::path::Path;
+use std::sync::Arc;
+use std::vec;
+
+use pexgen_runtime::xml::event::Position;
+use pexgen_runtime::xml::reader::Excerpts;
+use pexgen_runtime::xml::{Schema, Violation, Violations};
+
+pub use self::schemas::Schemas;
+use crate::finding::{DocumentPlace, Place};
+use crate::rules::{RULES, invalid_value};
+use crate::{Error, Finding};
+
+/// Violations are sorted by place in batches of about this size, which bounds memory.
+const BATCH_BYTES: usize = 1 << 20;
+
+/// The findings in a document, as a stream.
+pub struct DocumentFindings<'s, R> {
+    file: Arc<Path>,
+    violations: Violations<'s, R>,
+    batch: vec::IntoIter<Violation>,
+    excerpts: Option<Excerpts<R>>,
+}
+
+impl<'s, R: BufRead> DocumentFindings<'s, R> {
+    /// With `copy`, a second reader of the document, findings show their lines.
+    pub fn new(schema: &'s Schema, file: &Path, document: R, copy: Option<R>) -> Self {
+        Self {
+            file: file.into(),
+            violations: schema.validate(document),
+            batch: Vec::new().into_iter(),
+            excerpts: copy.map(Excerpts::new),
+        }
+    }
+
+    /// An element's faults are noticed as late as its end, but reported at its start.
+    fn read_batch(&mut self) -> Result<(), Error> {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while bytes < BATCH_BYTES
+            && let Some(violation) = self.violations.next()
+        {
+            let violation = violation.map_err(|cause| Error::io(&self.file, cause))?;
+            bytes += size_of::<Violation>() + violation.message().len() + violation.path().len();
+            batch.push(violation);
+        }
+        batch.sort_by_key(position_of);
+        self.batch = batch.into_iter();
+        Ok(())
+    }
+
+    fn finding(&mut self, violation: &Violation) -> Finding {
+        let rule = RULES.iter().find(|rule| rule.name == violation.rule());
+        debug_assert!(
+            rule.is_some(),
+            "`{}` is not a listed rule",
+            violation.rule()
+        );
+        let position = position_of(violation);
+        let excerpt = self
+            .excerpts
+            .as_mut()
+            .and_then(|excerpts| excerpts.around(position));
+        let place = DocumentPlace {
+            file: Arc::clone(&self.file),
+            position: (position.line as usize, position.column as usize),
+            path: violation.path().into(),
+            excerpt,
+        };
+        Finding::at(
+            rule.unwrap_or(&&invalid_value::RULE),
+            Place::Document(Box::new(place)),
+            violation.message(),
+        )
+    }
+}
+
+impl<R: BufRead> Iterator for DocumentFindings<'_, R> {
+    type Item = Result<Finding, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.batch.as_slice().is_empty()
+            && let Err(error) = self.read_batch()
+        {
+            return Some(Err(error));
+        }
+        let violation = self.batch.next()?;
+        Some(Ok(self.finding(&violation)))
+    }
+}
+
+fn position_of(violation: &Violation) -> Position {
+    Position {
+        line: violation.line(),
+        column: violation.column(),
+    }
+}
