@@ -8,10 +8,10 @@ use crate::definitions::Definitions;
 use crate::output::{self, Output};
 use crate::{Outcome, existing, findings};
 
-/// Write Rust that decodes and encodes a definition's records
+/// Write Rust that reads and writes a definition's records, or an XSD's documents
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A .pex, a group definition or a configuration
+    /// A .pex, a group definition, a configuration or an XSD
     file: PathBuf,
 
     #[command(flatten)]

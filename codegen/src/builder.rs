@@ -7,9 +7,10 @@ use std::{env, fs, process};
 use pexgen_runtime::ByteOrder;
 
 use crate::generate::{Generated, generate_rust};
+use crate::input::BUILT_IN;
 use crate::{Error, Finding, Input, Settings};
 
-/// Generates Rust from definitions, in a build script.
+/// Generates Rust from definitions and XSDs, in a build script.
 ///
 /// ```no_run
 /// // Writes $OUT_DIR/trace.rs.
@@ -32,7 +33,8 @@ impl Builder {
         Self::default()
     }
 
-    /// Adds a `.pex`, a group definition or a configuration. Its stem names the output.
+    /// Adds a `.pex`, a group definition, a configuration or an XSD. Its stem names the output:
+    /// `builtin:profile` gives `profile.rs`.
     pub fn file(mut self, path: impl AsRef<Path>) -> Self {
         self.inputs.push(Input::File(in_package(path.as_ref())));
         self
@@ -149,7 +151,8 @@ impl Builder {
         let mut sources = HashMap::new();
         let mut outputs = Vec::new();
         for source in self.inputs.iter().map(Input::path) {
-            let mut name = source.file_stem().unwrap_or_default().to_owned();
+            let unprefixed = built_in_name(source).map_or(source, Path::new);
+            let mut name = unprefixed.file_stem().unwrap_or_default().to_owned();
             name.push(".rs");
             // Some file systems ignore case.
             if let Some(earlier) = sources.insert(name.to_ascii_lowercase(), source) {
@@ -169,9 +172,16 @@ impl Builder {
 /// Starts a relative path at the package's folder, and keeps it short for messages. A macro runs
 /// in the workspace's folder, which may be another.
 fn in_package(path: &Path) -> PathBuf {
+    if built_in_name(path).is_some() {
+        return path.into();
+    }
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let working = env::current_dir().unwrap_or_default();
     package.strip_prefix(working).unwrap_or(&package).join(path)
+}
+
+fn built_in_name(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix(BUILT_IN)
 }
 
 fn watch(mut files: Vec<PathBuf>) {

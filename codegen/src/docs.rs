@@ -55,9 +55,13 @@ fn prose(text: &str) -> Vec<String> {
 
 /// Splits at white space, and at the controls that rustc refuses in a comment.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let changes_direction = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.split(move |c: char| c.is_whitespace() || c.is_control() || changes_direction(c))
+    text.split(|c: char| c.is_whitespace() || c.is_control() || changes_direction(c))
         .filter(|word| !word.is_empty())
+}
+
+/// The controls that rustc refuses in a comment, and unescaped in a literal.
+pub(crate) fn changes_direction(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape_inline(word: &str) -> String {

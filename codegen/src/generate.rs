@@ -1,4 +1,4 @@
-//! From a definition to Rust: the one path that the builder, the macro and the command share.
+//! From a definition or an XSD to Rust: the one path that the builder, the macro and the command share.
 
 use std::path::PathBuf;
 
@@ -17,12 +17,21 @@ pub struct Generated {
     pub files: Vec<PathBuf>,
 }
 
-/// Lints `input` and, if it has no errors, generates its code.
+/// Lints `input` and, if it has no errors, generates its code. An XSD has no byte order.
 pub fn generate_rust(
     input: &Input,
     settings: &Settings,
     byte_order: Option<ByteOrder>,
 ) -> Result<Generated, Error> {
+    if input.is_schema() {
+        #[cfg(feature = "xsd")]
+        return crate::xsd::generate(input, settings);
+        #[cfg(not(feature = "xsd"))]
+        return Err(Error::Usage(format!(
+            "{} is an XSD, which needs the feature `xsd`",
+            input.path().display()
+        )));
+    }
     let pdt::Compiled {
         findings,
         files,

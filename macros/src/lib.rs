@@ -1,4 +1,4 @@
-//! Macros that generate Rust from PDT definitions, with no build script.
+//! Macros that generate Rust from PDT definitions and XSDs, with no build script.
 
 use pexgen_codegen::{Builder, ByteOrder, Severity};
 use proc_macro2::TokenStream;
@@ -35,6 +35,28 @@ pub fn include_pex(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         .and_then(expand)
         .unwrap_or_else(Error::into_compile_error)
         .into()
+}
+
+/// Expands to the types for an XSD, and a `Document` that reads and writes them.
+///
+/// ```
+/// mod report {
+///     pexgen_macros::include_xsd!("builtin:opreport");
+/// }
+///
+/// # fn main() {
+/// let count = report::Document::read(&b"<count>176</count>"[..]);
+/// assert!(matches!(count, Ok(report::Document::Count(count, _)) if count.value == 176));
+/// # }
+/// ```
+///
+/// The code needs pexgen-runtime's feature `xml`. A relative path starts at the crate's
+/// `Cargo.toml`. `include_dir = "dir"` may follow it, for an import that names a URL.
+#[cfg(feature = "xsd")]
+#[proc_macro]
+pub fn include_xsd(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    // A file's kind comes from its first tag.
+    include_pex(input)
 }
 
 struct Call {

@@ -39,9 +39,10 @@ pub(crate) fn emit(source_name: &str, layouts: &Layouts, pex_body: &str) -> Stri
         );
     };
     format!(
-        "{}\n/// The definitions, as a tracer writes them to its `.pex`.\n\
+        "{}{}\n/// The definitions, as a tracer writes them to its `.pex`.\n\
          const PEX_BODY: &str = {};\n",
-        print::file(source_name, items),
+        print::header(source_name),
+        print::items(items),
         print::raw_string(pex_body),
     )
 }

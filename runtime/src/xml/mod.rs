@@ -1,6 +1,8 @@
 //! XML against a schema: XSD 1.0, validated while streaming.
 
 #[doc(hidden)]
+pub mod bind;
+#[doc(hidden)]
 pub mod compile;
 mod content;
 #[doc(hidden)]
@@ -19,6 +21,11 @@ mod validate;
 pub mod validator;
 mod violation;
 
+pub use self::bind::types::{
+    AnyAttribute, AnyContent, AnyElement, AnyNode, Base64Binary, ChildReader, ChildWriter, Decimal,
+    DocumentError, HexBinary, Markup, Nillable, Order, ReadOptions, Spelled, ValueError,
+    WriteOptions,
+};
 pub use self::name::Name;
 pub use self::schema::{Schema, SchemaError};
 pub use self::validate::Violations;

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::{BitOr, Index, IndexMut};
 use std::prelude::rust_2024::*;
+use std::sync::Arc;
 
 use super::name::Name;
 use super::simple::{SimpleId, SimpleTypes, Value};
@@ -203,6 +204,8 @@ pub struct ValueConstraint {
     pub text: String,
     /// In the declared type. `None` for an element with mixed content, where the text is compared.
     pub value: Option<Value>,
+    /// The prefixes that hold where the schema writes it.
+    pub bindings: Arc<Vec<(String, String)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

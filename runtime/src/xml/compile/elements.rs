@@ -222,6 +222,7 @@ impl<'a> Builder<'a> {
             Ok(value) => Some(Some(ValueConstraint {
                 is_fixed: given.name == "fixed",
                 text: given.value.clone(),
+                bindings: site.node.bindings.clone(),
                 value,
             })),
             Err(reason) => self.fail(

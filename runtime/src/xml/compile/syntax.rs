@@ -24,7 +24,7 @@ pub(super) struct Node {
     pub(super) documentation: String,
     /// Whether an attribute or a child was left out, so that its absence is no new fault.
     pub(super) is_damaged: bool,
-    bindings: Arc<Vec<(String, String)>>,
+    pub(super) bindings: Arc<Vec<(String, String)>>,
 }
 
 pub(super) struct Attribute {
@@ -74,7 +74,13 @@ impl Node {
 
 impl Prefixes for Node {
     fn namespace_of(&self, prefix: &str) -> Option<&str> {
-        let bound = self.bindings.iter().find(|(bound, _)| bound == prefix);
+        self.bindings.namespace_of(prefix)
+    }
+}
+
+impl Prefixes for Vec<(String, String)> {
+    fn namespace_of(&self, prefix: &str) -> Option<&str> {
+        let bound = self.iter().find(|(bound, _)| bound == prefix);
         bound
             .map(|(_, namespace)| namespace.as_str())
             .or(match prefix {

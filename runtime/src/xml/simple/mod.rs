@@ -226,6 +226,11 @@ impl SimpleTypes {
         Some(self[id].facets.enumeration.as_ref()?.entries())
     }
 
+    /// Whether the type or one of its bases has a pattern.
+    pub fn has_pattern(&self, id: SimpleId) -> bool {
+        self[id].facets.pattern.is_some()
+    }
+
     /// The local name of the first built-in type among `id` and its bases.
     pub fn nearest_built_in(&self, id: SimpleId) -> &str {
         self[id].built_in

@@ -122,7 +122,7 @@ impl<'s> Validator<'s> {
             retyped = ValueConstraint {
                 value: components
                     .simple_types
-                    .value(ty, &declared.text, prefixes)
+                    .value(ty, &declared.text, &*declared.bindings)
                     .ok(),
                 ..declared.clone()
             };

@@ -1,0 +1,143 @@
+//! `Document`, and its functions that read and write.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::{Emitter, bind_impl, documented, index_patterns};
+use crate::docs::{code, comment};
+use crate::names::ident;
+use crate::xsd::plan::Root;
+
+impl Emitter<'_> {
+    pub(super) fn document(&self) -> TokenStream {
+        let roots = &self.plan.roots;
+        let docs = roots.iter().map(|root| documented(&root.slot.label));
+        let variants: Vec<_> = roots
+            .iter()
+            .map(|root| ident(&root.slot.label.name))
+            .collect();
+        let types = roots.iter().map(|root| self.ty(&root.slot.ty));
+        let terms: Vec<_> = roots
+            .iter()
+            .map(|root| self.term(&root.slot.term))
+            .collect();
+        let other = ident(&self.plan.other_root);
+        let patterns = index_patterns(roots.len() + 1).take(roots.len());
+        let read = quote! {
+            match r.branch(&[#(#terms,)* glue::any()])? {
+                #(#patterns => r.root(#terms, Self::#variants),)*
+                _ => r.one(glue::any()).map(Self::#other),
+            }
+        };
+        let write = quote! {
+            match self {
+                #(Self::#variants(content, markup) => w.root(#terms, content, markup),)*
+                Self::#other(root) => w.one(glue::any(), root),
+            }
+        };
+        let bind = bind_impl(&ident("Document"), &read, &write);
+        let whole = whole_documents();
+        let streams = roots.iter().filter_map(|root| self.stream(root));
+        let conversions = roots
+            .iter()
+            .filter(|root| root.owns_type)
+            .map(|root| self.conversion(root));
+        quote! {
+            /// A whole document: a variant for each global element, with its content and its markup.
+            #[derive(Clone, Debug, PartialEq)]
+            pub enum Document {
+                #(#docs #variants(#types, xml::Markup),)*
+                /// An element that the schema does not declare, which its `xsi:type` makes valid.
+                #other(xml::AnyElement),
+            }
+
+            impl Document { #whole #(#streams)* }
+
+            #(#conversions)*
+
+            #bind
+        }
+    }
+
+    fn conversion(&self, root: &Root) -> TokenStream {
+        let (variant, ty) = (ident(&root.slot.label.name), self.ty(&root.slot.ty));
+        quote! {
+            impl ::std::convert::From<#ty> for Document {
+                fn from(content: #ty) -> Self {
+                    Self::#variant(content, xml::Markup::default())
+                }
+            }
+        }
+    }
+
+    fn stream(&self, root: &Root) -> Option<TokenStream> {
+        let stream = root.stream.as_ref()?;
+        let (reader, writer) = (
+            format_ident!("{}_reader", stream.stem),
+            format_ident!("{}_writer", stream.stem),
+        );
+        let (attributes, child) = (self.name_of(stream.attributes), self.name_of(stream.child));
+        let term = self.term(&root.slot.term);
+        let docs = |verb| {
+            comment(
+                "",
+                &format!(
+                    "{verb} the children of a root {} one at a time.",
+                    code(&root.slot.label.original)
+                ),
+            )
+        };
+        let (reader_docs, writer_docs) = (docs("Reads"), docs("Writes"));
+        Some(quote! {
+            #reader_docs
+            pub fn #reader<'a>(
+                input: impl ::std::io::BufRead + 'a,
+                options: xml::ReadOptions,
+            ) -> glue::Result<xml::ChildReader<'a, #attributes, #child>> {
+                SCHEMA.reader(#term, #child::FIRST_TERMS, input, options)
+            }
+
+            #writer_docs
+            pub fn #writer<'a>(
+                output: impl ::std::io::Write + 'a,
+                attributes: &#attributes,
+                markup: &xml::Markup,
+                options: xml::WriteOptions,
+            ) -> glue::Result<xml::ChildWriter<'a, #child>> {
+                SCHEMA.writer(#term, attributes, markup, output, options)
+            }
+        })
+    }
+}
+
+fn whole_documents() -> TokenStream {
+    quote! {
+        /// Reads a document and validates it.
+        ///
+        /// # Errors
+        ///
+        /// If the input fails, or at the document's first fault.
+        pub fn read(input: impl ::std::io::BufRead) -> glue::Result<Self> {
+            Self::read_with(input, xml::ReadOptions::new())
+        }
+
+        /// Like [`Self::read`], and can be lenient.
+        pub fn read_with(input: impl ::std::io::BufRead, options: xml::ReadOptions) -> glue::Result<Self> {
+            SCHEMA.read(input, options)
+        }
+
+        /// Validates the document and writes it as UTF-8.
+        ///
+        /// # Errors
+        ///
+        /// If the output fails, or at the document's first fault. A part may have been written.
+        pub fn write(&self, output: impl ::std::io::Write) -> glue::Result<()> {
+            self.write_with(output, xml::WriteOptions::new())
+        }
+
+        /// Like [`Self::write`], and can indent.
+        pub fn write_with(&self, output: impl ::std::io::Write, options: xml::WriteOptions) -> glue::Result<()> {
+            SCHEMA.write(self, output, options)
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The Rust emitter for XSDs.
+
+mod document;
+mod enums;
+mod slots;
+mod structs;
+
+use std::cell::RefCell;
+
+use pexgen_runtime::xml::Name;
+use pexgen_runtime::xml::compile::SchemaFile;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use super::plan::{Item, ItemId, Label, Plan, Shape, Type};
+use crate::names::{ident, literal};
+use crate::{docs, print};
+
+/// The version of the runtime's XML glue that the emitted code needs.
+const GLUE_VERSION: u32 = 1;
+
+/// One module takes the lint levels for all items, and keeps out the names of the user's own.
+const MODULE_START: &str = "\
+#[allow(unreachable_pub, unused_imports)]
+pub use self::pexgen_xsd::*;
+
+#[rustfmt::skip]
+#[allow(dead_code, unreachable_code, unreachable_pub, unused_imports, unused_variables)]
+#[allow(clippy::all, clippy::pedantic)]
+mod pexgen_xsd {
+
+";
+
+pub(super) fn emit(source_name: &str, plan: &Plan, files: &[SchemaFile]) -> String {
+    let emitter = Emitter {
+        plan,
+        namespaces: RefCell::default(),
+    };
+    let document = emitter.document();
+    let items: Vec<_> = plan.items.iter().map(|item| emitter.item(item)).collect();
+    let namespaces = emitter.namespaces.take();
+    let constants = (0..namespaces.len()).map(namespace_constant);
+    let namespaces = namespaces.iter().map(|namespace| literal(namespace));
+    let glue_version = Literal::u32_unsuffixed(GLUE_VERSION);
+    let items = quote! {
+        use ::pexgen_runtime::xml::{self, bind::{self as glue, element, group}};
+
+        #document
+
+        #(#items)*
+
+        #(const #constants: &str = #namespaces;)*
+
+        const _: () = assert!(glue::VERSION >= #glue_version, "this code needs a newer pexgen-runtime");
+    };
+    format!(
+        "{}{MODULE_START}{}\nstatic SCHEMA: glue::Embedded = glue::Embedded::new(&[\n{}]);\n\n}}\n",
+        print::header(source_name),
+        print::items(items),
+        files.iter().map(embedded).collect::<String>(),
+    )
+}
+
+/// A file has no path and no carriage returns, so that the code is the same on every machine.
+fn embedded(file: &SchemaFile) -> String {
+    let name = literal(
+        &file
+            .source
+            .path()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy(),
+    );
+    let text = print::raw_string(&file.source.text().replace("\r\n", "\n").replace('\r', "\n"));
+    let links: Vec<_> = (file.links.iter())
+        .map(|(location, file)| format!("({}, {file})", literal(location)))
+        .collect();
+    format!("    ({name}, {text}, &[{}]),\n", links.join(", "))
+}
+
+fn namespace_constant(index: usize) -> Ident {
+    format_ident!("NS_{}", index + 1)
+}
+
+fn documented(label: &Label) -> TokenStream {
+    let comment = docs::comment(&label.description, &label.summary);
+    let alias = docs::alias(&label.original, &label.name);
+    quote!(#comment #alias)
+}
+
+/// Patterns for `count` indexes, of which the last takes all others.
+fn index_patterns(count: usize) -> impl Iterator<Item = TokenStream> {
+    (0..count).map(move |index| {
+        let number = Literal::usize_unsuffixed(index);
+        if index + 1 == count {
+            quote!(_)
+        } else {
+            quote!(#number)
+        }
+    })
+}
+
+fn bind_impl(name: &Ident, read: &TokenStream, write: &TokenStream) -> TokenStream {
+    quote! {
+        impl glue::Bind for #name {
+            fn read(r: &mut glue::Decoder<'_>) -> glue::Result<Self> { #read }
+
+            fn write(&self, w: &mut glue::Encoder<'_>) -> glue::Result<()> { #write }
+        }
+    }
+}
+
+struct Emitter<'a> {
+    plan: &'a Plan,
+    /// Those used so far. Each gets a constant.
+    namespaces: RefCell<Vec<String>>,
+}
+
+impl Emitter<'_> {
+    fn item(&self, item: &Item) -> TokenStream {
+        let name = ident(&item.label.name);
+        let definition = match &item.shape {
+            Shape::Alias(ty) => {
+                let ty = self.ty(ty);
+                quote!(pub type #name = #ty;)
+            }
+            Shape::Enumeration(values) => enums::enumeration(&name, values),
+            Shape::Union(members) => self.union(&name, members),
+            Shape::Struct(fields) => self.structure(&name, fields),
+            Shape::Choice(variants) => self.choice(&name, variants),
+            Shape::Derived(variants) => self.derived(&name, variants),
+        };
+        let docs = documented(&item.label);
+        quote!(#docs #definition)
+    }
+
+    fn name_of(&self, item: ItemId) -> Ident {
+        ident(&self.plan.items[item.0].label.name)
+    }
+
+    fn ty(&self, ty: &Type) -> TokenStream {
+        let (outer, inner) = match ty {
+            Type::Rust(name) => return ident(name).into_token_stream(),
+            Type::Runtime(name) => {
+                let name = ident(name);
+                return quote!(xml::#name);
+            }
+            Type::Item(item) => return self.name_of(*item).into_token_stream(),
+            Type::List(item) => (quote!(Vec), item),
+            Type::Spelled(value) => (quote!(xml::Spelled), value),
+            Type::Nillable(content) => (quote!(xml::Nillable), content),
+        };
+        let inner = self.ty(inner);
+        quote!(#outer<#inner>)
+    }
+
+    fn namespace(&self, namespace: &str) -> TokenStream {
+        if namespace.is_empty() {
+            return quote!("");
+        }
+        let mut known = self.namespaces.borrow_mut();
+        let index = known
+            .iter()
+            .position(|known| known == namespace)
+            .unwrap_or_else(|| {
+                known.push(namespace.into());
+                known.len() - 1
+            });
+        namespace_constant(index).into_token_stream()
+    }
+
+    /// A name as two arguments.
+    fn name(&self, name: &Name) -> TokenStream {
+        let (namespace, local) = (self.namespace(name.namespace()), literal(name.local()));
+        quote!(#namespace, #local)
+    }
+}

@@ -1,0 +1,167 @@
+//! Content that the schema gives no shape: wildcards, `xs:anyType` and nil.
+
+use std::prelude::rust_2024::*;
+
+use super::scope::Bindings;
+use super::{Bind, Decoder, Encoder, Result, TEXT, any};
+use crate::xml::name::{Name, XSI};
+
+/// An attribute that has no field of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnyAttribute {
+    /// Its name.
+    pub name: Name,
+    /// Its text. If it was read, the prefixes that it may use are declared again on writing.
+    pub value: String,
+    pub(super) bindings: Bindings,
+}
+
+impl AnyAttribute {
+    /// An attribute with this name and text.
+    pub fn new(name: Name, value: impl Into<String>) -> Self {
+        Self {
+            name,
+            value: value.into(),
+            bindings: Bindings::default(),
+        }
+    }
+
+    pub(super) fn is_nil(&self) -> bool {
+        self.name.local() == "nil" && self.name.namespace() == XSI
+    }
+}
+
+/// An element that a wildcard admits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnyElement {
+    /// Its name.
+    pub name: Name,
+    /// All else.
+    pub content: AnyContent,
+}
+
+/// All that an element of any type holds. Start from `default()`, or from a text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AnyContent {
+    /// The attributes, `xsi:type` among them.
+    pub attributes: Vec<AnyAttribute>,
+    /// The text and the elements, in order.
+    pub children: Vec<AnyNode>,
+    bindings: Bindings,
+}
+
+/// A child of an element of any type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnyNode {
+    /// A run of text.
+    Text(String),
+    /// An element.
+    Element(AnyElement),
+}
+
+impl From<String> for AnyContent {
+    fn from(text: String) -> Self {
+        let text = (!text.is_empty()).then_some(AnyNode::Text(text));
+        Self {
+            children: text.into_iter().collect(),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&str> for AnyContent {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl Bind for AnyContent {
+    fn read(r: &mut Decoder<'_>) -> Result<Self> {
+        let mut content = Self {
+            attributes: r.all_attributes(),
+            children: Vec::new(),
+            bindings: r.bindings(),
+        };
+        while r.has_any_child()? {
+            content.children.push(match r.take_text() {
+                Some(text) => AnyNode::Text(text),
+                None => AnyNode::Element(AnyElement::read(r)?),
+            });
+        }
+        Ok(content)
+    }
+
+    fn write(&self, w: &mut Encoder<'_>) -> Result<()> {
+        w.keep_verbatim(&self.bindings);
+        w.other_attributes(&self.attributes);
+        self.children.iter().try_for_each(|child| match child {
+            AnyNode::Text(text) => w.one(TEXT, text),
+            AnyNode::Element(element) => w.one(any(), element),
+        })
+    }
+}
+
+impl Bind for AnyElement {
+    fn read(r: &mut Decoder<'_>) -> Result<Self> {
+        let name = r.enter_any()?;
+        let content = AnyContent::read(r)?;
+        r.leave()?;
+        Ok(Self { name, content })
+    }
+
+    fn write(&self, w: &mut Encoder<'_>) -> Result<()> {
+        w.start((&self.name).into())?;
+        self.content.write(w)?;
+        w.end()
+    }
+}
+
+/// The content of an element that may have `xsi:nil="true"` instead.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Nillable<T> {
+    /// The element is nil, and has these other attributes.
+    Nil(Vec<AnyAttribute>),
+    /// The element is not nil.
+    Value(T),
+}
+
+impl<T> Nillable<T> {
+    /// Nil, with no other attributes.
+    pub const NIL: Self = Self::Nil(Vec::new());
+
+    /// The content, unless the element is nil.
+    pub fn value(&self) -> Option<&T> {
+        match self {
+            Self::Nil(_) => None,
+            Self::Value(value) => Some(value),
+        }
+    }
+}
+
+impl<T> From<T> for Nillable<T> {
+    fn from(value: T) -> Self {
+        Self::Value(value)
+    }
+}
+
+impl<T: Bind> Bind for Nillable<T> {
+    fn read(r: &mut Decoder<'_>) -> Result<Self> {
+        if !r.is_nil() {
+            return T::read(r).map(Self::Value);
+        }
+        let mut attributes = r.all_attributes();
+        attributes.retain(|attribute| !attribute.is_nil());
+        Ok(Self::Nil(attributes))
+    }
+
+    fn write(&self, w: &mut Encoder<'_>) -> Result<()> {
+        match self {
+            Self::Value(value) => value.write(w),
+            Self::Nil(attributes) => {
+                w.other_attributes(attributes);
+                w.attribute(XSI, "nil", &true);
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,436 @@
+//! Reading: generated code descends through validated events, and looks one ahead.
+//!
+//! Repetition is greedy and heeds only upper bounds. The validator has checked the lower ones, so
+//! it does not matter that `(a{1,2}){2}` may be split otherwise than it counted.
+
+mod attributes;
+
+use std::io::BufRead;
+use std::prelude::rust_2024::*;
+use std::{format, mem};
+
+use super::error::DocumentError;
+use super::markup::{Markup, NotedValue, Place};
+use super::options::{ReadOptions, StackBudget};
+use super::scope::Bindings;
+use super::term::{Kind, Term};
+use super::value::{Text, Value, plain_text};
+use super::{Bind, Result};
+use crate::xml::Schema;
+use crate::xml::event::{Position, StartTag};
+use crate::xml::model::{self, Components, Content, Element, TypeId};
+use crate::xml::name::{Name, NameRef, is_space};
+use crate::xml::reader::{Event, Reader};
+use crate::xml::simple::SimpleId;
+use crate::xml::validator::Validator;
+
+pub struct Decoder<'a> {
+    reader: Reader<Box<dyn BufRead + 'a>>,
+    validator: Validator<'static>,
+    components: &'static Components,
+    is_lenient: bool,
+    next: Next,
+    /// What comes before `next`, in an element that may hold text.
+    text: String,
+    /// The innermost element that was entered, and those around it.
+    current: Open,
+    outer: Vec<Open>,
+    place: Place,
+    markup: Markup,
+    bindings: Bindings,
+    stack: StackBudget,
+}
+
+#[derive(Clone, Copy)]
+enum Next {
+    Unread,
+    /// The validator has seen it.
+    Start(Open),
+    /// The validator has not seen it, so its path is still the element's.
+    End,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Open {
+    /// Absent if a wildcard admits the element, even one that is declared globally.
+    declaration: Option<&'static Element>,
+    ty: Option<TypeId>,
+    is_nil: bool,
+    holds_text: bool,
+    position: Position,
+}
+
+impl<'a> Decoder<'a> {
+    pub(super) fn new(
+        schema: &'static Schema,
+        input: Box<dyn BufRead + 'a>,
+        options: ReadOptions,
+    ) -> Self {
+        Self {
+            reader: Reader::new(input),
+            validator: Validator::new(&schema.components, &schema.tables, options.is_lenient),
+            components: &schema.components,
+            is_lenient: options.is_lenient,
+            next: Next::Unread,
+            text: String::new(),
+            current: Open::default(),
+            outer: Vec::new(),
+            place: Place::default(),
+            markup: Markup::default(),
+            bindings: Bindings::default(),
+            stack: StackBudget::starting_here(options.stack_bytes),
+        }
+    }
+
+    pub fn one<T: Bind>(&mut self, term: Term) -> Result<T> {
+        match term.0 {
+            Kind::Element(_) => {
+                self.enter(term)?;
+                let content = T::read(self);
+                if content.is_ok() {
+                    self.leave()?;
+                }
+                content
+            }
+            _ => T::read(self),
+        }
+    }
+
+    pub fn optional<T: Bind>(&mut self, term: Term) -> Result<Option<T>> {
+        if self.is_at(term)? {
+            self.one(term).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    pub fn boxed<T: Bind>(&mut self, term: Term) -> Result<Box<T>> {
+        self.one(term).map(Box::new)
+    }
+
+    pub fn optional_boxed<T: Bind>(&mut self, term: Term) -> Result<Option<Box<T>>> {
+        if self.is_at(term)? {
+            self.boxed(term).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    pub fn many<T: Bind>(&mut self, term: Term) -> Result<Vec<T>> {
+        self.up_to(u64::MAX, term)
+    }
+
+    pub fn up_to<T: Bind>(&mut self, max: u64, term: Term) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while (items.len() as u64) < max && self.is_at(term)? {
+            // Most lists hold one item, and `push` would make room for four.
+            if items.is_empty() {
+                items.reserve_exact(1);
+            }
+            items.push(self.one(term)?);
+        }
+        Ok(items)
+    }
+
+    /// The root's content, with the markup of the whole document.
+    pub fn root<T: Bind, D>(&mut self, term: Term, variant: fn(T, Markup) -> D) -> Result<D> {
+        let content = self.one(term)?;
+        Ok(variant(content, self.take_markup()))
+    }
+
+    /// Which of `terms` comes next.
+    pub fn branch(&mut self, terms: &[Term]) -> Result<usize> {
+        self.next_among(terms)?.ok_or_else(|| self.unbound())
+    }
+
+    /// Which of `terms` comes next, if any does.
+    pub fn next_among(&mut self, terms: &[Term]) -> Result<Option<usize>> {
+        self.peek()?;
+        Ok(terms.iter().position(|&term| self.is_next(term)))
+    }
+
+    /// A required element of an `all` group.
+    pub fn required<T>(&mut self, found: Option<T>) -> Result<T> {
+        found.ok_or_else(|| self.unbound())
+    }
+
+    /// Which of these types the element has. One without a name is `("", "")`.
+    pub fn type_among(&mut self, types: &[(&str, &str)]) -> Result<usize> {
+        let name = self.current.ty.and_then(|ty| self.components.type_name(ty));
+        let name = name.map_or(("", ""), |name| (name.namespace(), name.local()));
+        types
+            .iter()
+            .position(|&ty| ty == name)
+            .ok_or_else(|| self.unbound())
+    }
+
+    /// The error for content that has no place in the generated types. Invalid content is reported
+    /// as that, so otherwise the code is not of its schema.
+    pub fn unbound(&mut self) -> DocumentError {
+        self.error(
+            "unexpected-element",
+            "",
+            "the generated types have no place for this content".into(),
+        )
+    }
+
+    /// The element's text as a value, or a run of mixed content.
+    pub(super) fn value<T: Value>(&mut self) -> Result<T> {
+        self.peek()?;
+        let components = self.components;
+        let actual = self.current.ty.and_then(|ty| components.text_type(ty));
+        let declared = self
+            .current
+            .declaration
+            .and_then(|element| match element.ty {
+                TypeId::Simple(ty) => Some(ty),
+                TypeId::Complex(_) => None,
+            });
+        let default = self
+            .current
+            .declaration
+            .and_then(|element| element.constraint.as_ref());
+        let default = default.filter(|_| actual.is_some() && self.text.is_empty());
+        let ty = declared.or(actual).unwrap_or(SimpleId::ANY);
+        let types = &components.simple_types;
+        let mut text = match default {
+            Some(default) => Text::new(&default.text, types, ty, &*default.bindings),
+            None => Text::new(&self.text, types, ty, self.reader.tag()),
+        };
+        text.narrowed = actual.filter(|&actual| actual != ty);
+        let value =
+            T::parse(text).map_err(|cause| self.error("limit-exceeded", "", cause.to_string()))?;
+        if let Some(note) = self.markup.notes.get_mut(self.place.key())
+            && let Some(noted) = &mut note.value
+        {
+            *noted = NotedValue {
+                plain: plain_text(&value),
+                original: self.text.clone(),
+            };
+        }
+        self.text.clear();
+        Ok(value)
+    }
+
+    pub(super) fn is_nil(&self) -> bool {
+        self.current.is_nil
+    }
+
+    pub(super) fn has_any_child(&mut self) -> Result<bool> {
+        // White space between elements is kept too: nobody knows what it means to a later reader.
+        self.current.holds_text = true;
+        self.peek()?;
+        if self.is_lenient && !self.holds_text(self.current.ty) && !self.text.chars().all(is_space)
+        {
+            self.text.clear();
+        }
+        Ok(!self.text.is_empty() || matches!(self.next, Next::Start(_)))
+    }
+
+    pub(super) fn take_text(&mut self) -> Option<String> {
+        Some(mem::take(&mut self.text)).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn take_markup(&mut self) -> Markup {
+        mem::take(&mut self.markup)
+    }
+
+    pub(super) fn bindings(&mut self) -> Bindings {
+        self.bindings.update(self.reader.bindings());
+        self.bindings.clone()
+    }
+
+    /// Enters a root whose children are read one at a time.
+    pub(super) fn enter_root(&mut self, root: Term) -> Result<()> {
+        if let (false, Kind::Element(name)) = (self.is_at(root)?, root.0) {
+            let message = format!("found `{}`, expected `{name}`", self.reader.tag().name());
+            return Err(self.error("unexpected-element", "", message));
+        }
+        self.enter(root)?;
+        if self.current.ty != self.current.declaration.map(|element| element.ty) {
+            let message = "a root whose `xsi:type` is a derived type can only be read whole";
+            return Err(self.error("invalid-type", "", message.into()));
+        }
+        if self.current.is_nil {
+            self.note(false);
+        }
+        self.place.base = 1;
+        Ok(())
+    }
+
+    pub(super) fn start_child(&mut self) {
+        self.stack.restart();
+    }
+
+    pub(super) fn enter_any(&mut self) -> Result<Name> {
+        self.descend()?;
+        Ok(self.reader.tag().name().into())
+    }
+
+    fn enter(&mut self, term: Term) -> Result<()> {
+        if !self.is_at(term)? {
+            return Err(self.unbound());
+        }
+        self.descend()?;
+        if self.outer.len() == 1 {
+            self.markup.bindings = self.bindings();
+        }
+        self.note_markup();
+        Ok(())
+    }
+
+    fn descend(&mut self) -> Result<()> {
+        self.peek()?;
+        let Next::Start(open) = self.next else {
+            return Err(self.unbound());
+        };
+        self.outer.push(mem::replace(&mut self.current, open));
+        self.place.enter();
+        self.next = Next::Unread;
+        if self.stack.is_spent() {
+            return Err(self.error("limit-exceeded", "", self.stack.complaint()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self) -> Result<()> {
+        self.peek()?;
+        if !matches!(self.next, Next::End) {
+            return Err(self.unbound());
+        }
+        self.validator.end(self.reader.tag());
+        self.current = self.outer.pop().unwrap_or_default();
+        self.place.leave();
+        self.next = Next::Unread;
+        self.text.clear();
+        self.check()
+    }
+
+    /// Reads what follows the root.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        while !matches!(self.advance()?, Event::Eof) {}
+        self.validator.finish();
+        self.check()
+    }
+
+    fn is_at(&mut self, term: Term) -> Result<bool> {
+        self.peek()?;
+        Ok(self.is_next(term))
+    }
+
+    fn is_next(&self, term: Term) -> bool {
+        match self.next {
+            _ if !self.text.is_empty() => term.starts_with_text(),
+            Next::Start(Open {
+                declaration: Some(element),
+                ..
+            }) => term.starts_with(NameRef::from(&element.name), true),
+            Next::Start(_) => term.starts_with(self.reader.tag().name(), false),
+            Next::Unread | Next::End => false,
+        }
+    }
+
+    #[inline]
+    fn peek(&mut self) -> Result<()> {
+        match self.next {
+            Next::Unread => self.read_next(),
+            Next::Start(_) | Next::End => Ok(()),
+        }
+    }
+
+    fn read_next(&mut self) -> Result<()> {
+        while matches!(self.next, Next::Unread) {
+            match self.advance()? {
+                Event::Start => self.assess()?,
+                Event::Text => {
+                    self.validator.text(self.reader.text());
+                    if self.current.holds_text {
+                        self.text.push_str(self.reader.text());
+                    }
+                }
+                Event::End | Event::Eof => self.next = Next::End,
+            }
+        }
+        self.check()
+    }
+
+    fn assess(&mut self) -> Result<()> {
+        let is_root = self.outer.is_empty();
+        if is_root {
+            for name in self.reader.unparsed_entities() {
+                self.validator.declare_unparsed_entity(name);
+            }
+        }
+        let found = self.validator.start(self.reader.tag());
+        self.check()?;
+        if found.is_ignored && !is_root {
+            return self.skip();
+        }
+        let is_declared = is_root || matches!(found.matched, Some(model::Term::Element(_)));
+        self.next = Next::Start(Open {
+            declaration: found
+                .element
+                .filter(|_| is_declared)
+                .map(|id| &self.components[id]),
+            ty: found.ty,
+            is_nil: found.is_nil,
+            holds_text: !found.is_nil && self.holds_text(found.ty),
+            position: self.reader.tag().position(),
+        });
+        Ok(())
+    }
+
+    /// Passes an element that lenient reading leaves out.
+    fn skip(&mut self) -> Result<()> {
+        let mut depth = 1;
+        while depth > 0 {
+            match self.advance()? {
+                Event::Start => depth += 1,
+                Event::Text => {}
+                Event::End | Event::Eof => depth -= 1,
+            }
+        }
+        self.validator.end(self.reader.tag());
+        Ok(())
+    }
+
+    fn holds_text(&self, ty: Option<TypeId>) -> bool {
+        let Some(TypeId::Complex(ty)) = ty else {
+            return true;
+        };
+        matches!(
+            self.components[ty].content,
+            Content::Simple(_) | Content::Elements { is_mixed: true, .. }
+        )
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Result<Event> {
+        self.reader
+            .advance()
+            .map_err(|error| DocumentError::unreadable(error, self.validator.path()))
+    }
+
+    #[inline]
+    fn check(&mut self) -> Result<()> {
+        super::error::first_violation(&mut self.validator)
+    }
+
+    /// An error at the open element, or at `suffix` below it. If the element has ended and is
+    /// invalid, that is the better message.
+    #[cold]
+    fn error(&mut self, rule: &'static str, suffix: &str, message: String) -> DocumentError {
+        let path = self.validator.path() + suffix;
+        let position = match self.next {
+            Next::Start(open) => open.position,
+            Next::Unread => self.current.position,
+            Next::End => {
+                self.validator.end(self.reader.tag());
+                self.current.position
+            }
+        };
+        self.check()
+            .err()
+            .unwrap_or_else(|| DocumentError::new(rule, position, path, message))
+    }
+}

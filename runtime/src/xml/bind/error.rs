@@ -1,0 +1,111 @@
+//! Why a document or a value could not be read or written.
+
+use std::prelude::rust_2024::*;
+use std::{fmt, format, io};
+
+use crate::xml::event::Position;
+use crate::xml::reader::ReadError;
+use crate::xml::validator::Validator;
+use crate::xml::{SchemaError, Violation};
+
+/// Why a document could not be read or written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum DocumentError {
+    /// The input or the output failed.
+    Io(io::Error),
+    /// The document is ill-formed or invalid, or a value fits no Rust type or no XML.
+    Invalid(Box<Violation>),
+    /// This runtime refuses the schema that the generated code carries.
+    Schema(Box<SchemaError>),
+}
+
+impl DocumentError {
+    /// The first fault in the document, with its path, if that is what went wrong.
+    #[must_use]
+    pub fn violation(&self) -> Option<&Violation> {
+        match self {
+            Self::Invalid(violation) => Some(violation),
+            Self::Io(_) | Self::Schema(_) => None,
+        }
+    }
+
+    pub(super) fn new(
+        rule: &'static str,
+        position: Position,
+        path: String,
+        message: String,
+    ) -> Self {
+        Self::Invalid(Box::new(Violation::new(rule, position, path, message)))
+    }
+
+    pub(super) fn unreadable(error: ReadError, path: String) -> Self {
+        match error {
+            ReadError::Io(cause) => Self::Io(cause),
+            ReadError::IllFormed {
+                is_limit,
+                position,
+                message,
+            } => Self::new(
+                if is_limit { "limit-exceeded" } else { "syntax" },
+                position,
+                path,
+                message,
+            ),
+        }
+    }
+}
+
+/// Reading and writing stop at the first fault.
+#[inline]
+pub(super) fn first_violation(validator: &mut Validator<'_>) -> Result<(), DocumentError> {
+    if !validator.has_violations() {
+        return Ok(());
+    }
+    validator.drain().next().map_or(Ok(()), |violation| {
+        Err(DocumentError::Invalid(Box::new(violation)))
+    })
+}
+
+impl From<io::Error> for DocumentError {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
+}
+
+impl fmt::Display for DocumentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(cause) => cause.fmt(f),
+            Self::Invalid(violation) => violation.fmt(f),
+            Self::Schema(cause) => {
+                write!(f, "the generated code's schema does not compile: {cause}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for DocumentError {}
+
+/// Why a text is no value of a type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValueError(String);
+
+impl ValueError {
+    /// The most characters of a text that a message repeats.
+    const SHOWN: usize = 60;
+
+    pub(super) fn new(text: &str, complaint: &str) -> Self {
+        let shown: String = text.chars().take(Self::SHOWN).collect();
+        let cut = if shown.len() < text.len() { "…" } else { "" };
+        Self(format!("`{}{cut}` {complaint}", shown.escape_debug()))
+    }
+}
+
+impl fmt::Display for ValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ValueError {}

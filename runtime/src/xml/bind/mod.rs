@@ -1,0 +1,123 @@
+//! What code generated from an XSD calls: it binds validated events to types, and back.
+//!
+//! Users commit generated files, so what is public here is append-only: nothing is removed or
+//! changed, and each addition raises [`VERSION`]. It speaks of names, never of components' ids.
+
+mod any;
+mod binary;
+mod children;
+mod decimal;
+mod decoder;
+mod encoder;
+mod error;
+mod markup;
+mod options;
+mod order;
+mod scope;
+mod spelled;
+mod tag;
+mod term;
+mod value;
+
+use std::io::{BufRead, Write};
+use std::prelude::rust_2024::*;
+use std::sync::OnceLock;
+
+pub use self::decoder::Decoder;
+pub use self::encoder::Encoder;
+pub use self::term::{TEXT, Term, any, any_except, any_of, element, group};
+use self::types::{ChildReader, ChildWriter, DocumentError, Markup, ReadOptions, WriteOptions};
+pub use self::value::{Printer, Text, Value};
+use super::schema::{EmbeddedFile, Schema};
+
+/// What users of generated code see.
+pub(super) mod types {
+    pub use super::any::{AnyAttribute, AnyContent, AnyElement, AnyNode, Nillable};
+    pub use super::binary::{Base64Binary, HexBinary};
+    pub use super::children::{ChildReader, ChildWriter};
+    pub use super::decimal::Decimal;
+    pub use super::error::{DocumentError, ValueError};
+    pub use super::markup::Markup;
+    pub use super::options::{ReadOptions, WriteOptions};
+    pub use super::order::Order;
+    pub use super::spelled::Spelled;
+}
+
+/// Generated code asserts that this is at least the version it was written for.
+pub const VERSION: u32 = 1;
+
+pub type Result<T> = std::result::Result<T, DocumentError>;
+
+pub type Parsed<T> = std::result::Result<T, types::ValueError>;
+
+/// The attributes and content of an element, or a part of that content.
+pub trait Bind: Sized {
+    fn read(r: &mut Decoder<'_>) -> Result<Self>;
+
+    fn write(&self, w: &mut Encoder<'_>) -> Result<()>;
+}
+
+/// A schema's files, compiled on first use.
+#[derive(Debug)]
+pub struct Embedded {
+    files: &'static [EmbeddedFile<'static>],
+    compiled: OnceLock<std::result::Result<Schema, super::SchemaError>>,
+}
+
+impl Embedded {
+    pub const fn new(files: &'static [EmbeddedFile<'static>]) -> Self {
+        Self {
+            files,
+            compiled: OnceLock::new(),
+        }
+    }
+
+    fn schema(&'static self) -> Result<&'static Schema> {
+        let compiled = self.compiled.get_or_init(|| Schema::embedded(self.files));
+        compiled
+            .as_ref()
+            .map_err(|cause| DocumentError::Schema(Box::new(cause.clone())))
+    }
+
+    pub fn read<D: Bind>(&'static self, input: impl BufRead, options: ReadOptions) -> Result<D> {
+        let mut decoder = Decoder::new(self.schema()?, Box::new(input), options);
+        let document = D::read(&mut decoder)?;
+        decoder.finish()?;
+        Ok(document)
+    }
+
+    pub fn write<D: Bind>(
+        &'static self,
+        document: &D,
+        output: impl Write,
+        options: WriteOptions,
+    ) -> Result<()> {
+        let mut encoder = Encoder::new(self.schema()?, Box::new(output), options);
+        document.write(&mut encoder)?;
+        encoder.finish()
+    }
+
+    /// `children` are the terms that start a `C`.
+    pub fn reader<'a, A: Bind, C: Bind>(
+        &'static self,
+        root: Term,
+        children: &'static [Term],
+        input: impl BufRead + 'a,
+        options: ReadOptions,
+    ) -> Result<ChildReader<'a, A, C>> {
+        let decoder = Decoder::new(self.schema()?, Box::new(input), options);
+        ChildReader::open(decoder, root, group(children))
+    }
+
+    pub fn writer<'a, A: Bind, C: Bind>(
+        &'static self,
+        root: Term,
+        attributes: &A,
+        markup: &Markup,
+        output: impl Write + 'a,
+        options: WriteOptions,
+    ) -> Result<ChildWriter<'a, C>> {
+        let encoder = Encoder::new(self.schema()?, Box::new(output), options);
+        ChildWriter::open(encoder, root, attributes, markup)
+    }
+}

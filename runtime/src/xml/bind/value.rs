@@ -1,0 +1,279 @@
+//! Simple values, from and to text.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+use std::prelude::rust_2024::*;
+
+use super::error::ValueError;
+use super::scope::Scope;
+use super::types::Decimal;
+use super::{Bind, Decoder, Encoder};
+use crate::xml::name::{Name, Prefixes, is_space, split_qname};
+use crate::xml::simple::{SimpleId, SimpleTypes, Variety};
+
+/// A value of a simple type.
+pub trait Value: Sized {
+    /// The text may not have been validated yet.
+    fn parse(text: Text<'_>) -> Result<Self, ValueError>;
+
+    fn print(&self, printer: &mut Printer<'_>);
+}
+
+impl<T: Value> Bind for T {
+    fn read(r: &mut Decoder<'_>) -> super::Result<Self> {
+        r.value()
+    }
+
+    fn write(&self, w: &mut Encoder<'_>) -> super::Result<()> {
+        w.value(self)
+    }
+}
+
+/// A value's text, and what gives it meaning.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub(super) raw: &'a str,
+    types: &'a SimpleTypes,
+    ty: SimpleId,
+    /// What an `xsi:type` narrows `ty` to.
+    pub(super) narrowed: Option<SimpleId>,
+    prefixes: &'a dyn Prefixes,
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn new(
+        raw: &'a str,
+        types: &'a SimpleTypes,
+        ty: SimpleId,
+        prefixes: &'a dyn Prefixes,
+    ) -> Self {
+        Self {
+            raw,
+            types,
+            ty,
+            narrowed: None,
+            prefixes,
+        }
+    }
+
+    /// The one of `all` that has the same value.
+    pub fn enumerated<T: Copy>(
+        self,
+        all: &[T],
+        spell: fn(T) -> &'static str,
+    ) -> Result<T, ValueError> {
+        let value_of = |text| self.types.value(self.ty, text, self.prefixes).ok();
+        let normalized = self.normalized();
+        let mut variants = all.iter().copied();
+        let found = (variants
+            .clone()
+            .find(|&variant| spell(variant) == normalized))
+        .or_else(|| {
+            let value = value_of(self.raw)?;
+            let listed = self
+                .types
+                .enumeration(self.ty)?
+                .iter()
+                .find(|listed| listed.value == value)?;
+            variants.find(|&variant| spell(variant) == listed.text)
+        });
+        found.ok_or_else(|| self.error("is not one of the enumerated values"))
+    }
+
+    /// Which member of a union the text belongs to, and the text as that member's.
+    pub fn member(self) -> Result<(usize, Self), ValueError> {
+        let members = match &self.types[self.ty].variety {
+            Variety::Union(members) => members.as_slice(),
+            _ => &[],
+        };
+        let mut ancestors = std::iter::successors(self.narrowed, |&ty| self.types[ty].base);
+        let named = ancestors.find_map(|ty| members.iter().position(|&member| member == ty));
+        let accepts =
+            |&member: &SimpleId| self.types.check(member, self.raw, self.prefixes).is_ok();
+        let index = named.or_else(|| members.iter().position(accepts));
+        let index = index.ok_or_else(|| self.error("belongs to no member of the union"))?;
+        Ok((
+            index,
+            Self {
+                ty: members[index],
+                ..self
+            },
+        ))
+    }
+
+    pub(super) fn normalized(self) -> Cow<'a, str> {
+        self.types.normalize(self.ty, self.raw)
+    }
+
+    pub(super) fn trimmed(self) -> &'a str {
+        self.raw.trim_matches(is_space)
+    }
+
+    fn error(self, complaint: &str) -> ValueError {
+        ValueError::new(self.trimmed(), complaint)
+    }
+}
+
+/// Where a value's text goes.
+pub struct Printer<'a> {
+    pub(super) out: &'a mut String,
+    /// Without one, a name is shown with its namespace.
+    pub(super) scope: Option<&'a mut Scope>,
+    /// Why the text would not be read back as the value.
+    pub(super) fault: &'a mut Option<ValueError>,
+}
+
+impl Printer<'_> {
+    pub fn text(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn display(&mut self, value: impl Display) {
+        // Writing to a `String` cannot fail.
+        let _ = write!(self.out, "{value}");
+    }
+}
+
+/// A value's text, the same wherever it stands.
+pub(super) fn plain_text(value: &impl Value) -> String {
+    let mut out = String::new();
+    value.print(&mut Printer {
+        out: &mut out,
+        scope: None,
+        fault: &mut None,
+    });
+    out
+}
+
+impl Value for String {
+    fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+        Ok(text.normalized().into_owned())
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.text(self);
+    }
+}
+
+impl Value for bool {
+    fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+        match text.trimmed() {
+            "true" | "1" => Ok(true),
+            "false" | "0" => Ok(false),
+            _ => Err(text.error("is not a boolean")),
+        }
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.display(self);
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl Value for $integer {
+            fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+                let digits = text.trimmed();
+                digits.parse().or_else(|_| match digits.parse::<i8>() {
+                    // Rust's unsigned types refuse "-0".
+                    Ok(0) => Ok(0),
+                    _ => Err(text.error(concat!("does not fit in `", stringify!($integer), "`"))),
+                })
+            }
+
+            fn print(&self, printer: &mut Printer<'_>) {
+                printer.display(self);
+            }
+        }
+    )*};
+}
+
+integers!(i8, i16, i32, i64, i128, u8, u16, u32, u64, u128);
+
+macro_rules! floats {
+    ($($float:ty),*) => {$(
+        impl Value for $float {
+            fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+                match text.trimmed() {
+                    "INF" => Ok(Self::INFINITY),
+                    "-INF" => Ok(Self::NEG_INFINITY),
+                    "NaN" => Ok(Self::NAN),
+                    digits => (digits.parse().ok().filter(|number: &Self| number.is_finite()))
+                        .ok_or_else(|| text.error(concat!("does not fit in `", stringify!($float), "`"))),
+                }
+            }
+
+            fn print(&self, printer: &mut Printer<'_>) {
+                match *self {
+                    Self::INFINITY => printer.text("INF"),
+                    Self::NEG_INFINITY => printer.text("-INF"),
+                    // Unlike `Display`, this has an exponent where that is shorter.
+                    number => printer.display(format_args!("{number:?}")),
+                }
+            }
+        }
+    )*};
+}
+
+floats!(f32, f64);
+
+impl Value for Decimal {
+    fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+        text.trimmed().parse()
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        printer.display(self);
+    }
+}
+
+impl Value for Name {
+    fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+        split_qname(text.trimmed())
+            .and_then(|(prefix, local)| Some(Self::new(text.prefixes.namespace_of(prefix)?, local)))
+            .ok_or_else(|| text.error("is not a name with a known prefix"))
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        if self.local().contains(':') {
+            *printer.fault = Some(ValueError::new(self.local(), "is not a local name"));
+        }
+        match &mut printer.scope {
+            Some(scope) => scope.spell_value(self.into(), printer.out),
+            None => printer.display(self),
+        }
+    }
+}
+
+impl<T: Value> Value for Vec<T> {
+    fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+        let ty = match text.types[text.ty].variety {
+            Variety::List(item) => item,
+            _ => text.ty,
+        };
+        let items = text.raw.split(is_space).filter(|item| !item.is_empty());
+        items
+            .map(|raw| {
+                T::parse(Text {
+                    raw,
+                    ty,
+                    narrowed: None,
+                    ..text
+                })
+            })
+            .collect()
+    }
+
+    fn print(&self, printer: &mut Printer<'_>) {
+        for (index, item) in self.iter().enumerate() {
+            printer.text(if index == 0 { "" } else { " " });
+            let start = printer.out.len();
+            item.print(printer);
+            let printed = &printer.out[start..];
+            if printed.is_empty() || printed.contains(is_space) {
+                let complaint = "cannot be an item of a list, as it is empty or holds white space";
+                *printer.fault = Some(ValueError::new(printed, complaint));
+            }
+        }
+    }
+}
