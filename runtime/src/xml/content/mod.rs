@@ -8,6 +8,8 @@ mod attribution;
 mod counts;
 mod cursor;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::ops::Range;

@@ -11,6 +11,8 @@ mod ids;
 mod key_tables;
 mod recovery;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod values;
 mod wording;
