@@ -40,8 +40,14 @@ impl Particle {
         let term = if depth == 0 || rng.u8(..5) == 0 {
             Term::Leaf(rng.u64(..), rng.choice(NAMES).filter(|_| rng.u8(..12) > 0))
         } else {
-            let children = (0..rng.usize(1..3)).map(|_| Self::random(rng, depth - 1)).collect();
-            if rng.u8(..3) == 0 { Term::Choice(children) } else { Term::Sequence(children) }
+            let children = (0..rng.usize(1..3))
+                .map(|_| Self::random(rng, depth - 1))
+                .collect();
+            if rng.u8(..3) == 0 {
+                Term::Choice(children)
+            } else {
+                Term::Sequence(children)
+            }
         };
         Self { min, max, term }
     }
@@ -49,7 +55,12 @@ impl Particle {
     fn xsd(&self) -> String {
         let max = self.max.map_or("unbounded".into(), |max| max.to_string());
         let occurs = format!("minOccurs='{}' maxOccurs='{max}'", self.min);
-        let group = |kind, children: &[Self]| format!("<{kind} {occurs}>{}</{kind}>", children.iter().map(Self::xsd).collect::<String>());
+        let group = |kind, children: &[Self]| {
+            format!(
+                "<{kind} {occurs}>{}</{kind}>",
+                children.iter().map(Self::xsd).collect::<String>()
+            )
+        };
         match &self.term {
             Term::Leaf(_, Some(name)) => format!("<element name='{name}' {occurs}/>"),
             Term::Leaf(_, None) => format!("<any processContents='skip' {occurs}/>"),
@@ -73,14 +84,23 @@ type Readings = BTreeSet<Vec<Particle>>;
 
 /// Each leaf that `rest` can start with and that takes `name`, and what is left after it.
 fn derive(rest: &[Particle], name: char) -> Vec<(u64, Vec<Particle>)> {
-    let Some((first, later)) = rest.split_first() else { return Vec::new() };
+    let Some((first, later)) = rest.split_first() else {
+        return Vec::new();
+    };
     let mut results = match &first.term {
         Term::Leaf(id, own) if own.is_none_or(|own| own == name) => vec![(*id, Vec::new())],
         Term::Leaf(..) => Vec::new(),
         Term::Sequence(children) => derive(children, name),
-        Term::Choice(children) => children.chunks(1).flat_map(|child| derive(child, name)).collect(),
+        Term::Choice(children) => children
+            .chunks(1)
+            .flat_map(|child| derive(child, name))
+            .collect(),
     };
-    let again = Particle { min: first.min.saturating_sub(1), max: first.max.map(|max| max - 1), term: first.term.clone() };
+    let again = Particle {
+        min: first.min.saturating_sub(1),
+        max: first.max.map(|max| max - 1),
+        term: first.term.clone(),
+    };
     for (_, left) in &mut results {
         left.extend((again.max != Some(0)).then(|| again.clone()));
         left.extend_from_slice(later);
@@ -119,13 +139,18 @@ fn is_ambiguous(particle: &Particle) -> Option<bool> {
 }
 
 fn compile(content: &str) -> Result<Schema, String> {
-    let xsd = format!("<schema xmlns='http://www.w3.org/2001/XMLSchema'><element name='r'><complexType><sequence>{content}</sequence></complexType></element></schema>");
+    let xsd = format!(
+        "<schema xmlns='http://www.w3.org/2001/XMLSchema'><element name='r'><complexType><sequence>{content}</sequence></complexType></element></schema>"
+    );
     Schema::embedded(&[("test.xsd", &xsd, &[])]).map_err(|error| error.to_string())
 }
 
 fn rules(schema: &Schema, children: &str) -> Vec<&'static str> {
     let document = format!("<r>{children}</r>");
-    schema.validate(document.as_bytes()).map(|violation| violation.unwrap().rule()).collect()
+    schema
+        .validate(document.as_bytes())
+        .map(|violation| violation.unwrap().rule())
+        .collect()
 }
 
 /// Checks the verdict after each child of a run that mostly keeps to the model.
@@ -133,12 +158,22 @@ fn walk(rng: &mut Rng, particle: &Particle, schema: &Schema) {
     let mut readings = Readings::from([vec![particle.clone()]]);
     let mut children = String::new();
     for _ in 0..20 {
-        let is_valid = readings.iter().any(|rest| rest.iter().all(Particle::is_emptiable));
-        assert_eq!(rules(schema, &children).is_empty(), is_valid, "{children} in {}", particle.xsd());
+        let is_valid = readings
+            .iter()
+            .any(|rest| rest.iter().all(Particle::is_emptiable));
+        assert_eq!(
+            rules(schema, &children).is_empty(),
+            is_valid,
+            "{children} in {}",
+            particle.xsd()
+        );
         if readings.is_empty() || readings.len() > 50 {
             return;
         }
-        let mut options: Vec<_> = NAMES.iter().map(|&name| (name, step(&readings, name).1)).collect();
+        let mut options: Vec<_> = NAMES
+            .iter()
+            .map(|&name| (name, step(&readings, name).1))
+            .collect();
         rng.shuffle(&mut options);
         if rng.u8(..10) > 0 {
             options.sort_by_key(|(_, next)| next.is_empty());
@@ -178,22 +213,36 @@ fn sequence(content: &str, min: u64, max: u64) -> String {
 /// How many `a`s, of up to `most`, the model takes.
 fn lengths(content: &str, most: usize) -> Vec<usize> {
     let schema = compile(content).unwrap();
-    (0..=most).filter(|&count| rules(&schema, &"<a/>".repeat(count)).is_empty()).collect()
+    (0..=most)
+        .filter(|&count| rules(&schema, &"<a/>".repeat(count)).is_empty())
+        .collect()
 }
 
 #[test]
 fn nested_counts_are_read_in_every_way() {
     assert_eq!(lengths(&sequence(&element("a", 1, 2), 2, 2), 9), [2, 3, 4]);
-    assert_eq!(lengths(&sequence(&element("a", 2, 3), 2, 3), 12), [4, 5, 6, 7, 8, 9]);
-    assert_eq!(lengths(&sequence(&element("a", 4, 5), 1, 3), 20), [4, 5, 8, 9, 10, 12, 13, 14, 15]);
+    assert_eq!(
+        lengths(&sequence(&element("a", 2, 3), 2, 3), 12),
+        [4, 5, 6, 7, 8, 9]
+    );
+    assert_eq!(
+        lengths(&sequence(&element("a", 4, 5), 1, 3), 20),
+        [4, 5, 8, 9, 10, 12, 13, 14, 15]
+    );
 }
 
 #[test]
 fn an_exact_count_is_ambiguous_only_if_it_can_be_miscounted() {
     assert_eq!(lengths(&(element("a", 2, 2) + &element("a", 1, 1)), 5), [3]);
-    assert!(compile(&(element("a", 1, 2) + &element("a", 1, 1))).unwrap_err().contains("ambiguous"));
+    assert!(
+        compile(&(element("a", 1, 2) + &element("a", 1, 1)))
+            .unwrap_err()
+            .contains("ambiguous")
+    );
     // Six `a`s are two rounds or three, but no number of them is both one round and two.
-    let rounds = |count| sequence(&(element("b", 0, 1) + &element("a", 2, 3)), count, count) + &element("b", 1, 1);
+    let rounds = |count| {
+        sequence(&(element("b", 0, 1) + &element("a", 2, 3)), count, count) + &element("b", 1, 1)
+    };
     assert!(compile(&rounds(2)).is_ok());
     assert!(compile(&rounds(3)).unwrap_err().contains("ambiguous"));
 }
@@ -210,12 +259,17 @@ fn huge_and_deeply_nested_bounds_are_not_unrolled() {
 #[test]
 fn counting_that_is_too_ambiguous_names_its_limit() {
     let deep = (0..12).fold(element("a", 2, 3), |inner, _| sequence(&inner, 2, 3));
-    assert_eq!(rules(&compile(&deep).unwrap(), &"<a/>".repeat(5000)), ["limit-exceeded"]);
+    assert_eq!(
+        rules(&compile(&deep).unwrap(), &"<a/>".repeat(5000)),
+        ["limit-exceeded"]
+    );
 }
 
 #[test]
 fn a_model_too_large_for_a_table_is_matched_all_the_same() {
-    let optional: String = (0..5000).map(|index| element(&format!("e{index}"), 0, 1)).collect();
+    let optional: String = (0..5000)
+        .map(|index| element(&format!("e{index}"), 0, 1))
+        .collect();
     let schema = compile(&format!("{optional}{}{optional}", element("a", 1, 1))).unwrap();
     assert!(rules(&schema, "<e7/><e4999/><a/><e7/>").is_empty());
     assert_eq!(rules(&schema, "<e8/><e7/><a/>"), ["unexpected-element"]);
