@@ -25,7 +25,7 @@ use super::model::{Components, Compositor, ElementId, Particle, Term, WildcardId
 /// The most element names in all of a schema's models, with substitution groups spelt out.
 const MAX_NAMES: usize = 4_000_000;
 /// The most work in checking unique particle attribution.
-const MAX_COMPARISONS: usize = 200_000_000;
+const MAX_COMPARISONS: usize = 40_000_000;
 /// The most cells in one model's table, and in all of a schema's. Other models do without.
 const MAX_TABLE_CELLS: usize = 1 << 14;
 const MAX_SCHEMA_CELLS: usize = 1 << 20;
@@ -136,7 +136,12 @@ impl Model {
         }
         edges.sort_by_key(|edge| edge.symbol);
         edges.shrink_to_fit();
-        attribution::check(components, symbols, &tree, budget)?;
+        let shares_a_name = edges
+            .windows(2)
+            .any(|pair| pair[0].symbol == pair[1].symbol);
+        if shares_a_name || !wildcards.is_empty() {
+            attribution::check(components, symbols, &tree, budget)?;
+        }
         let mut model = Self {
             tree,
             is_all: all.is_some(),
@@ -177,6 +182,12 @@ impl Model {
     #[inline]
     pub(crate) fn term(&self, leaf: usize) -> Option<Term> {
         self.tree[leaf].leaf
+    }
+
+    /// Whether a sequence puts the leaf `first` before the leaf `second`.
+    pub(crate) fn is_ordered(&self, first: usize, second: usize) -> bool {
+        let common = self.tree.ancestry(first).find(|node| node.end > second);
+        first < second && common.is_some_and(|group| !group.is_choice)
     }
 
     /// Every element that the model names, and its substitutes.

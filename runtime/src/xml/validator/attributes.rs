@@ -7,7 +7,7 @@ use super::Validator;
 use super::identity::Field;
 use super::values::Source;
 use super::wording::{self, name_beside, quoted};
-use crate::xml::event::StartTag;
+use crate::xml::event::{AttributeRef, StartTag};
 use crate::xml::model::{AttributeId, AttributeUse, ComplexType, Process, TypeId, ValueConstraint};
 use crate::xml::name::{NameRef, XSI};
 use crate::xml::simple::SimpleId;
@@ -24,13 +24,12 @@ impl<'s> Validator<'s> {
         let (mut required, mut has_wild_id) = (0, false);
         let mut strays = Vec::new();
         for index in 0..tag.attribute_count() {
-            if let Some(known) =
-                table.and_then(|table| table.attributes.get(tag.attribute(index).name))
-            {
+            let AttributeRef { name, value } = tag.attribute(index);
+            if let Some(known) = table.and_then(|table| table.attributes.get(name)) {
                 let used = &uses[known];
                 self.present[known] = true;
                 required += usize::from(used.is_required);
-                self.check_attribute(tag, index, used.attribute, used.constraint.as_ref());
+                self.check_attribute(tag, index, value, used.attribute, used.constraint.as_ref());
             } else if !self.check_without_use(tag, index, complex, &mut has_wild_id)
                 && !self.frame().is_lenient
             {
@@ -55,11 +54,12 @@ impl<'s> Validator<'s> {
         &mut self,
         tag: &impl StartTag,
         index: usize,
+        text: &str,
         id: AttributeId,
         constraint: Option<&ValueConstraint>,
     ) {
         let declared = &self.components[id];
-        let text = tag.attribute(index).value;
+
         let source = Source {
             attribute: Some(&declared.name),
             position: &|| tag.attribute_position(index),
@@ -110,7 +110,13 @@ impl<'s> Validator<'s> {
         };
         match (process, global) {
             (Process::Lax | Process::Strict, Some(id)) => {
-                self.check_attribute(tag, index, id, components[id].constraint.as_ref());
+                self.check_attribute(
+                    tag,
+                    index,
+                    attribute.value,
+                    id,
+                    components[id].constraint.as_ref(),
+                );
                 let is_id = |id: AttributeId| {
                     components.simple_types.has_roles(components[id].ty)
                         && components.simple_types.nearest_built_in(components[id].ty) == "ID"
@@ -167,7 +173,7 @@ impl<'s> Validator<'s> {
         complex: Option<&'s ComplexType>,
     ) {
         let components = self.components;
-        let name = tag.attribute(index).name;
+        let AttributeRef { name, value } = tag.attribute(index);
         let uses = complex.map_or(&[][..], |complex| &complex.attributes);
         let absent = || {
             uses.iter()
@@ -205,6 +211,7 @@ impl<'s> Validator<'s> {
             self.check_attribute(
                 tag,
                 index,
+                value,
                 uses[known].attribute,
                 uses[known].constraint.as_ref(),
             );

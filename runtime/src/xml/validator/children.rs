@@ -5,7 +5,9 @@ use std::prelude::rust_2024::*;
 
 use super::wording::{self, name_beside, quoted};
 use super::{Holds, Validator};
-use crate::xml::content::{Child, MAX_READINGS, Match, Model, Refusal, Symbol, declarations};
+use crate::xml::content::{
+    Child, Cursor, MAX_READINGS, Match, Model, Refusal, Symbol, declarations,
+};
 use crate::xml::model::{ElementId, Process, Term};
 use crate::xml::name::NameRef;
 
@@ -172,13 +174,13 @@ impl<'s> Validator<'s> {
             frame.holds = Holds::ChildrenOf(owner);
             frame.may_wrap = None;
             frame.keeps_text = false;
-            self.tentative.clear();
+            self.guess.refute(&mut self.violations);
             if std::mem::take(&mut frame.is_tracked) {
                 self.identities.abandon();
             }
         } else if !matches!(frame.holds, Holds::Unknown) {
             frame.may_wrap = None;
-            self.violations.append(&mut self.tentative);
+            self.guess.confirm(&mut self.violations);
         }
     }
 
@@ -259,8 +261,9 @@ impl<'s> Validator<'s> {
             .likeliest()
             .unwrap_or(&parent.cursor)
             .clone();
-        let elsewhere = model.places(components, child).next();
-        let declared = elsewhere.and_then(|found| found.element);
+        let declared = model
+            .places(components, child)
+            .find_map(|found| found.element);
         let expected = model
             .expected(&cursor)
             .flat_map(|leaf| match model.term(leaf) {
@@ -277,36 +280,11 @@ impl<'s> Validator<'s> {
             None
         };
 
-        let previous = match (model.term(cursor.leaf()), parent.last_child) {
-            (Some(Term::Element(element)), Some(position))
-                if declared.is_some()
-                    && parent.theories.is_empty()
-                    && components[element].substitutes.is_empty() =>
-            {
-                format!(
-                    " after {}{}",
-                    quoted(components[element].name.local()),
-                    wording::on_line(position)
-                )
-            }
-            _ => String::new(),
-        };
-        let end = model
-            .may_end(&cursor)
-            .then(|| format!("the end of {}", quoted(self.trail.name_at(level))));
-        let expected = wording::list(
-            self.describe(model, model.expected(&cursor), name.namespace)
-                .chain(end),
-            "or",
-        );
+        let fault = self.describe_unexpected(level, model, &cursor, name, child);
         let suggestion = wording::suggestion(name, meant.map(|(name, _)| name));
-        self.report(
-            "unexpected-element",
-            format!(
-                "unexpected element {}{previous}: expected {expected}{suggestion}",
-                quoted(name.local)
-            ),
-        );
+        let finding = self
+            .trail
+            .violation("unexpected-element", format!("{fault}{suggestion}"));
 
         let meant = meant.map(|(_, element)| element);
         let stands_for = meant.map_or(child, |element| Child {
@@ -317,10 +295,68 @@ impl<'s> Validator<'s> {
             .theories
             .explain(components, model, &cursor, stands_for);
         match (declared.or(self.global(child)), meant) {
-            (Some(element), _) => Placement::ignored(Basis::Declared(element), None),
-            (None, Some(element)) => Placement::ignored(Basis::Guessed(element), Some(level)),
-            (None, None) => Placement::ignored(Basis::Unknown, Some(level)),
+            (Some(element), _) => {
+                self.violations.push(finding);
+                Placement::ignored(Basis::Declared(element), None)
+            }
+            (None, Some(element)) => {
+                let message = format!(
+                    "{fault}; its children belong directly in {}",
+                    quoted(self.trail.name_at(level))
+                );
+                self.guess.if_misspelt.push(finding);
+                self.guess.if_wrapper = Some(self.trail.violation("unexpected-element", message));
+                Placement::ignored(Basis::Guessed(element), Some(level))
+            }
+            (None, None) => {
+                self.violations.push(finding);
+                Placement::ignored(Basis::Unknown, Some(level))
+            }
         }
+    }
+
+    /// What was found at `cursor`, and what was expected there.
+    fn describe_unexpected(
+        &self,
+        level: usize,
+        model: &Model,
+        cursor: &Cursor,
+        name: NameRef<'_>,
+        child: Child<'_>,
+    ) -> String {
+        let (components, parent) = (self.components, &self.frames[level]);
+        let found = quoted(name.local);
+        let end = model
+            .may_end(cursor)
+            .then(|| format!("the end of {}", quoted(self.trail.name_at(level))));
+        let expected = wording::list(
+            self.describe(model, model.expected(cursor), name.namespace)
+                .chain(end),
+            "or",
+        );
+        let last_place = model
+            .places(components, child)
+            .filter(|place| place.element.is_some())
+            .map(|place| place.leaf)
+            .max();
+        // The fault may lie with the previous child, if it is known which that was.
+        if let (Some(last_place), Some(Term::Element(previous)), Some(position)) =
+            (last_place, model.term(cursor.leaf()), parent.last_child)
+            && parent.theories.is_empty()
+            && components[previous].substitutes.is_empty()
+        {
+            let previous = quoted(components[previous].name.local());
+            let order = if model.is_ordered(last_place, cursor.leaf()) {
+                format!("; {previous} belongs after {found}")
+            } else {
+                String::new()
+            };
+            return format!(
+                "unexpected element {found} after {previous}{}: expected {expected}{order}",
+                wording::on_line(position)
+            );
+        }
+        format!("unexpected element {found}: expected {expected}")
     }
 
     /// What `leaves` take, for a reader who has `namespace` in mind.

@@ -92,7 +92,9 @@ impl<'s> Validator<'s> {
             self.violations[reported..]
                 .sort_by_key(|violation| (violation.line(), violation.column()));
             if placement.may_wrap.is_some() {
-                self.tentative.extend(self.violations.drain(reported..));
+                self.guess
+                    .if_misspelt
+                    .extend(self.violations.drain(reported..));
             }
         }
         (assessment.element, assessment.ty, assessment.is_nil) = (element, Some(ty), is_nil);
@@ -336,7 +338,7 @@ impl<'s> Validator<'s> {
     /// Checks what only the end of the open element shows.
     pub(super) fn close(&mut self, prefixes: &dyn Prefixes) {
         if self.frame().may_wrap.is_some() {
-            self.violations.append(&mut self.tentative);
+            self.guess.confirm(&mut self.violations);
         }
         let field = match self.frame().holds {
             Holds::Text(ty) => self.check_text(ty, prefixes),

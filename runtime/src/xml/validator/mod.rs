@@ -21,7 +21,7 @@ use std::prelude::rust_2024::*;
 
 use self::identity::Identities;
 use self::ids::Ids;
-use self::recovery::Theories;
+use self::recovery::{Guess, Theories};
 pub use self::tables::Tables;
 use self::trail::Trail;
 use super::content::{Cursor, Model, Scratch};
@@ -103,8 +103,7 @@ pub struct Validator<'s> {
     ids: Ids,
     identities: Identities<'s>,
     violations: Vec<Violation>,
-    /// The faults of a start tag that was taken for a misspelling, until its content bears that out.
-    tentative: Vec<Violation>,
+    guess: Guess,
     /// The finding for white space in the open element, which must be empty. It waits for the end,
     /// since the space may only be the indentation of a child that gets a finding of its own.
     blank: Option<Violation>,
@@ -126,7 +125,7 @@ impl<'s> Validator<'s> {
             ids: Ids::default(),
             identities: Identities::new(components),
             violations: Vec::new(),
-            tentative: Vec::new(),
+            guess: Guess::default(),
             blank: None,
         }
     }

@@ -8,6 +8,7 @@ use std::prelude::rust_2024::*;
 
 use crate::xml::content::{Child, Cursor, Match, Model, Refusal, Scratch};
 use crate::xml::model::Components;
+use crate::xml::violation::Violation;
 
 /// The most theories of each kind that one fault gives rise to.
 const MAX_OF_A_KIND: usize = 8;
@@ -118,5 +119,25 @@ impl Theories {
         let matched = matched.ok_or(Refusal::Unexpected)?;
         self.0.truncate(kept);
         Ok(matched)
+    }
+}
+
+/// The findings for an element whose name looks misspelt, held until its first child or its end
+/// shows whether it is a wrapper instead, as `<items>` around `<item>`s would be.
+#[derive(Default)]
+pub(super) struct Guess {
+    pub(super) if_misspelt: Vec<Violation>,
+    pub(super) if_wrapper: Option<Violation>,
+}
+
+impl Guess {
+    pub(super) fn confirm(&mut self, violations: &mut Vec<Violation>) {
+        self.if_wrapper = None;
+        violations.append(&mut self.if_misspelt);
+    }
+
+    pub(super) fn refute(&mut self, violations: &mut Vec<Violation>) {
+        self.if_misspelt.clear();
+        violations.extend(self.if_wrapper.take());
     }
 }

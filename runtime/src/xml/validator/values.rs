@@ -77,7 +77,7 @@ impl<'s> Validator<'s> {
         let is_blank = text.chars().all(is_space);
         frame.is_text_faulted = true;
         if frame.may_wrap.is_some() {
-            self.tentative.push(violation);
+            self.guess.if_misspelt.push(violation);
         } else if is_blank {
             self.blank = Some(violation);
         } else {

@@ -64,6 +64,18 @@ fn a_wrapper_gives_one_finding_even_if_it_looks_misspelt() {
 }
 
 #[test]
+fn a_wrapper_is_not_called_a_misspelling() {
+    let found = violations(
+        &order(),
+        "<r><head/><lines><line count='1'/></lines><foot/></r>",
+    );
+    assert_eq!(
+        found[0].message(),
+        "unexpected element `lines`: expected `line`; its children belong directly in `r`"
+    );
+}
+
+#[test]
 fn later_faults_and_those_inside_are_still_found() {
     check_children(&[
         (
@@ -107,7 +119,7 @@ fn findings_say_where_what_and_what_was_expected() {
         found,
         [
             "3:8: /r/line: unexpected attribute `cuont`: expected `count`; did you mean `count`?",
-            "5:1: /r/line[2]: unexpected element `line` after `note` on line 4: expected `foot`",
+            "5:1: /r/line[2]: unexpected element `line` after `note` on line 4: expected `foot`; `note` belongs after `line`",
             "5:1: /r/line[2]: `line` lacks the required attribute `count`",
             "6:1: /r/fot: unexpected element `fot`: expected `foot`; did you mean `foot`?",
         ]
