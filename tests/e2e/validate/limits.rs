@@ -62,6 +62,14 @@ fn entity_bombs_are_refused_unexpanded() {
 }
 
 #[test]
+fn millions_of_references_to_nothing_are_a_bomb_too() {
+    assert_limit(
+        read(format!("{}]><a>&e7;</a>", chain("", "&", "", 10, 7)).as_bytes()),
+        "64 MiB",
+    );
+}
+
+#[test]
 fn long_chains_of_entities_do_not_overflow_the_stack() {
     let (general, parameter) = (
         chain("", "&", "x", 1, 5000),
@@ -93,6 +101,18 @@ fn large_defaults_count_as_expansion() {
         "<b/>".repeat(100)
     );
     assert_limit(read(document.as_bytes()), "64 MiB");
+}
+
+#[test]
+fn a_namespace_and_the_declaration_have_limits() {
+    let bound = |length| format!("<a xmlns='{}'/>", "u".repeat(length));
+    assert!(read(bound(8192).as_bytes()).is_ok());
+    assert_limit(read(bound(8193).as_bytes()), "8 KiB");
+    let declared = format!(
+        "<?xml version='1.0'{}encoding='latin1'?><a/>",
+        " ".repeat(40_000)
+    );
+    assert_limit(read(declared.as_bytes()), "16 KiB");
 }
 
 /// In quadratic time this would not end.

@@ -12,6 +12,10 @@ use crate::xml::name::{is_name_char, is_space, is_xml_char};
 
 pub(super) const BARE_AMPERSAND: &str = "this `&` starts no reference; write `&amp;`";
 
+/// What a reference within an entity counts for besides its text. Otherwise a bomb of empty entities
+/// would take seconds to reach the limit.
+const NESTED_REFERENCE_BYTES: usize = 32;
+
 pub(super) enum Referent<'t> {
     Character(char),
     Entity(&'t str),
@@ -148,7 +152,14 @@ impl Entities {
         }
         let cost = self.cost(number, self.depth);
         self.afford(cost)?;
-        self.spend(text.len())?;
+        self.spend(
+            text.len()
+                + if self.depth > 0 {
+                    NESTED_REFERENCE_BYTES
+                } else {
+                    0
+                },
+        )?;
         self.depth += 1;
         self.entities[number].is_open = true;
         Ok((number, text))
@@ -189,7 +200,9 @@ impl Entities {
         let mut cost = text.len();
         for rest in text.split(['&', '%']).skip(1) {
             if let Some(&inner) = self.numbers.get(Cursor::new(rest).take_while(is_name_char)) {
-                cost = cost.saturating_add(self.cost(inner, depth + 1));
+                cost = cost
+                    .saturating_add(self.cost(inner, depth + 1))
+                    .saturating_add(NESTED_REFERENCE_BYTES);
             }
         }
         self.entities[number].cost = Some(cost);

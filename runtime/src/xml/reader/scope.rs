@@ -10,6 +10,8 @@ use crate::source::{Fault, MAX_VALUE_BYTES};
 use crate::xml::name::XML;
 
 const XMLNS: &str = "http://www.w3.org/2000/xmlns/";
+/// A namespace is written once but compared at each use, so a long one would multiply the time.
+const MAX_NAMESPACE_BYTES: usize = 8 << 10;
 /// The first bindings are searched in turn, which needs no allocation. Later ones are indexed.
 const UNINDEXED: usize = 16;
 /// `xml`, and the empty prefix for no namespace.
@@ -102,6 +104,12 @@ impl Scope {
             format!("the prefix `xml` and the namespace `{XML}` belong only to each other")
         } else if namespace.is_empty() && !prefix.is_empty() {
             format!("the prefix {} cannot be bound to nothing", quoted(prefix))
+        } else if namespace.len() > MAX_NAMESPACE_BYTES {
+            let limit = MAX_NAMESPACE_BYTES >> 10;
+            return Err(Fault::limit(
+                format!("this namespace is over the limit of {limit} KiB"),
+                0,
+            ));
         } else if self.text.len() + prefix.len() + namespace.len() > MAX_VALUE_BYTES {
             return Err(Fault::limit(
                 over_size_limit("the text of the namespaces in scope"),

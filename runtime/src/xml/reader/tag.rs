@@ -89,7 +89,10 @@ impl Tag {
             self.resolve_attributes()?;
         }
         self.name.binding = self.binding_of(self.name)?;
-        self.refuse_duplicates()
+        if self.attributes.len() > 1 {
+            self.refuse_duplicates()?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -219,7 +222,7 @@ impl Tag {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn binding_of(&self, name: QualifiedName) -> Result<usize, Fault> {
         let prefix = if name.local > name.start {
             &self.written[name.start..name.local - 1]
@@ -272,7 +275,7 @@ impl Tag {
         &self.written[name.start..name.end]
     }
 
-    #[inline]
+    #[inline(always)]
     fn expanded(&self, name: QualifiedName) -> NameRef<'_> {
         let namespace = match name.binding {
             Scope::NO_NAMESPACE => &self.written[..0],
@@ -387,7 +390,7 @@ fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
     at
 }
 
-#[inline]
+#[inline(always)]
 fn scan_name(text: &str, start: usize) -> Result<QualifiedName, Fault> {
     let bytes = text.as_bytes();
     let (mut local, mut end) = (start, skip(bytes, start, NAME));
