@@ -12,3 +12,4 @@ mod schemas;
 mod support;
 mod tracer;
 mod validate;
+mod w3c;

@@ -2,9 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fmt::Write;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -14,6 +15,23 @@ pub(crate) fn specimen(path: &str) -> PathBuf {
     let folder =
         std::env::var_os("PEXGEN_SPECIMENS").expect("PEXGEN_SPECIMENS names the specimens' folder");
     Path::new(&folder).join(path)
+}
+
+/// The folder of the W3C XML Schema test suite, which is unpacked on first use.
+pub(crate) fn w3c_suite() -> &'static Path {
+    static SUITE: LazyLock<PathBuf> = LazyLock::new(|| {
+        let archive = File::open(specimen("xsd/w3c.tar.gz")).unwrap();
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("w3c-suite");
+        let stamp = folder.join(format!("unpacked-{}", archive.metadata().unwrap().len()));
+        if !stamp.exists() {
+            tar::Archive::new(flate2::read::GzDecoder::new(archive))
+                .unpack(&folder)
+                .unwrap();
+            File::create(stamp).unwrap();
+        }
+        folder.join("w3c")
+    });
+    &SUITE
 }
 
 pub(crate) struct Sandbox(TempDir);

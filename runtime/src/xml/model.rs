@@ -172,7 +172,7 @@ pub struct Element {
     /// The element that its `substitutionGroup` names.
     pub head: Option<ElementId>,
     /// The other elements that may stand in its place, at any remove, less those that are
-    /// abstract or blocked.
+    /// abstract or blocked. Sorted.
     pub substitutes: Vec<ElementId>,
     pub identities: Vec<IdentityId>,
     pub documentation: String,

@@ -88,6 +88,11 @@ pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\n' | '\r')
 }
 
+/// What white space separates.
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
 /// XML 1.0 §2.2, `Char`.
 #[inline]
 pub fn is_xml_char(c: char) -> bool {

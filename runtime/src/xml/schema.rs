@@ -6,16 +6,15 @@ use std::sync::Arc;
 use std::{fmt, format};
 
 use super::compile::{self, Compiled, Files, Resolver, SchemaFault, SchemaFaultKind};
-use super::model::{ComplexId, Components};
-use super::validator::Tables;
+use super::model::Components;
+use super::validator::{ModelFault, Tables};
 use crate::source::{Source, Span};
 
 /// One or more XSD files, compiled for validating documents. It can be shared between threads.
 pub struct Schema {
     #[doc(hidden)]
     pub components: Components,
-    #[doc(hidden)]
-    pub tables: Tables,
+    pub(crate) tables: Tables,
 }
 
 /// A file that generated code carries: its name, its text, and where its `schemaLocation`s lead.
@@ -66,8 +65,16 @@ impl Schema {
             match Tables::new(&components) {
                 Ok(tables) => Ok(Self { components, tables }),
                 Err(faults) => {
-                    let fault = |(ty, message): (ComplexId, _)| SchemaFault {
-                        kind: SchemaFaultKind::Invalid,
+                    let fault = |ModelFault {
+                                     ty,
+                                     is_limit,
+                                     message,
+                                 }| SchemaFault {
+                        kind: if is_limit {
+                            SchemaFaultKind::Limit
+                        } else {
+                            SchemaFaultKind::Invalid
+                        },
                         span: components[ty]
                             .span
                             .clone()

@@ -6,12 +6,8 @@ use std::sync::LazyLock;
 
 use super::grammar::Kind;
 use crate::xml::model::{Methods, Namespaces, Process};
-use crate::xml::name::{Prefixes, is_ncname, is_space, split_qname};
+use crate::xml::name::{Prefixes, is_ncname, split_qname, words};
 use crate::xml::simple::SimpleTypes;
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(is_space).filter(|word| !word.is_empty())
-}
 
 /// Whether the attribute's white space is part of its value.
 pub(super) fn is_verbatim(kind: Kind, attribute: &str) -> bool {

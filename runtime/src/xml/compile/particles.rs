@@ -1,6 +1,6 @@
 //! Particles and model groups (§3.7 to §3.10).
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::prelude::rust_2024::*;
 use std::{format, vec};
 
@@ -158,32 +158,41 @@ impl<'a> Builder<'a> {
             let Content::Elements { particle, .. } = ty.content else {
                 continue;
             };
+            let elements = elements_in(out, particle);
+            // Substitution groups can be large, so they are not spelt out: only a member that has
+            // the name of a local element can clash.
+            let is_present = |&global: &ElementId| {
+                let mut heads =
+                    std::iter::successors(out[global].head, |&element| out[element].head);
+                heads.any(|head| {
+                    elements.contains(&head) && out[head].substitutes.binary_search(&global).is_ok()
+                })
+            };
             let mut types = HashMap::new();
-            let (mut pending, mut seen) = (vec![particle.term], HashSet::new());
-            while let Some(term) = pending.pop() {
-                match term {
-                    _ if !seen.insert(term) => {}
-                    Term::Wildcard(_) => {}
-                    Term::Group(group) => pending.extend(
-                        out[group]
-                            .particles
-                            .iter()
-                            .rev()
-                            .map(|particle| particle.term),
-                    ),
-                    Term::Element(head) => {
-                        for id in [head]
-                            .into_iter()
-                            .chain(out[head].substitutes.iter().copied())
-                        {
-                            let Element { name, ty, span, .. } = &out[id];
-                            if *types.entry(name).or_insert(ty) != ty && reported.insert(id) {
-                                self.faults.invalid(span, format!("`{name}` has two types in one content model; give both the same named type"));
-                            }
-                        }
-                    }
+            for &id in &elements {
+                let Element { name, ty, span, .. } = &out[id];
+                let substitute = || out.global_elements.get(name).copied().filter(is_present);
+                let first = *types
+                    .entry(name)
+                    .or_insert_with(|| out[substitute().unwrap_or(id)].ty);
+                if first != *ty && reported.insert(id) {
+                    self.faults.invalid(span, format!("`{name}` has two types in one content model; give both the same named type"));
                 }
             }
         }
     }
+}
+
+fn elements_in(schema: &Components, particle: Particle) -> BTreeSet<ElementId> {
+    let (mut pending, mut elements) = (vec![particle.term], BTreeSet::new());
+    while let Some(term) = pending.pop() {
+        match term {
+            Term::Element(element) => _ = elements.insert(element),
+            Term::Group(group) => {
+                pending.extend(schema[group].particles.iter().map(|particle| particle.term))
+            }
+            Term::Wildcard(_) => {}
+        }
+    }
+    elements
 }

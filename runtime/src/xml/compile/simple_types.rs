@@ -5,10 +5,9 @@ use std::prelude::rust_2024::*;
 
 use super::builder::Builder;
 use super::grammar::Kind;
-use super::lexical::words;
 use super::symbols::{Site, Space};
 use crate::xml::model::{Methods, TypeId};
-use crate::xml::name::Name;
+use crate::xml::name::{Name, words};
 use crate::xml::simple::{Facet, FacetKind, Primitive, SimpleId, Variety};
 
 impl<'a> Builder<'a> {

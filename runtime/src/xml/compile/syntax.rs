@@ -8,10 +8,10 @@ use std::prelude::rust_2024::*;
 use std::sync::Arc;
 
 use super::grammar::{Kind, Slot};
-use super::lexical::{self, words};
+use super::lexical;
 use super::{Faults, suggestion};
 use crate::source::{self, Source, Span};
-use crate::xml::name::{Prefixes, XML, XSD};
+use crate::xml::name::{Prefixes, XML, XSD, words};
 
 pub(super) struct Node {
     pub(super) kind: Kind,

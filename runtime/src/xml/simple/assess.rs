@@ -6,9 +6,10 @@ use std::slice;
 use super::facets::{FacetKind, Facets};
 use super::invalid::{Cause, Fault};
 use super::value::{Atom, Value};
-use super::white_space::{WhiteSpace, words};
+use super::white_space::WhiteSpace;
 use super::{Primitive, SimpleId, SimpleTypes, Variety};
 use crate::xml::name::Prefixes;
+use crate::xml::name::words;
 
 impl SimpleTypes {
     /// Stores the value in `out`, if it is wanted, and tells how the text was normalised: in a

@@ -29,8 +29,9 @@ pub use self::invalid::Invalid;
 use self::pattern::Patterns;
 use self::shortcut::Shortcut;
 pub use self::value::Value;
-use self::white_space::{WhiteSpace, words};
+use self::white_space::WhiteSpace;
 use super::model::Methods;
+use super::name::words;
 use super::name::{Name, Prefixes};
 
 /// The deepest that unions may nest.

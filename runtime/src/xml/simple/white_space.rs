@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::prelude::rust_2024::*;
 
-use crate::xml::name::is_space;
+use crate::xml::name::{is_space, words};
 
 /// From the weakest to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,9 +62,4 @@ impl WhiteSpace {
         collapsed.pop();
         collapsed.into()
     }
-}
-
-/// The items of a list.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_space).filter(|word| !word.is_empty())
 }

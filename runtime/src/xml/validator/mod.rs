@@ -22,7 +22,7 @@ use std::prelude::rust_2024::*;
 use self::identity::Identities;
 use self::ids::Ids;
 use self::recovery::{Guess, Theories};
-pub use self::tables::Tables;
+pub use self::tables::{ModelFault, Tables};
 use self::trail::Trail;
 use super::content::{Cursor, Model, Scratch};
 use super::event::{Position, StartTag};

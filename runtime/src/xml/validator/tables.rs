@@ -31,9 +31,16 @@ pub(super) struct TypeTable {
     pub(super) has_default_references: bool,
 }
 
+/// Why a type's content model cannot be compiled.
+pub struct ModelFault {
+    pub ty: ComplexId,
+    pub is_limit: bool,
+    pub message: String,
+}
+
 impl Tables {
     /// Fails with each type whose content model is ambiguous, or the first that is past a limit.
-    pub fn new(components: &Components) -> Result<Self, Vec<(ComplexId, String)>> {
+    pub fn new(components: &Components) -> Result<Self, Vec<ModelFault>> {
         let mut tables = Self {
             symbols: Symbols::new(components),
             global_types: ByName::new(components.global_types.iter().map(|(name, &ty)| (name, ty))),
@@ -57,7 +64,13 @@ impl Tables {
                         let model = Model::new(components, &tables.symbols, particle, &mut budget);
                         tables.models.push(
                             model
-                                .map_err(|message| faults.push((ComplexId(index), message)))
+                                .map_err(|message| {
+                                    faults.push(ModelFault {
+                                        ty: ComplexId(index),
+                                        is_limit: budget.is_spent(),
+                                        message,
+                                    })
+                                })
                                 .ok()?,
                         );
                         Some(tables.models.len() - 1)

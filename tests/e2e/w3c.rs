@@ -1,16 +1,18 @@
 //! The W3C XML Schema test suite. `w3c-failures.tsv` lists the tests that are known to fail.
 //!
+//! It runs the code behind `validate --follow-hints`, without a process for each test.
 //! `W3C_FILTER` keeps only the tests whose set or name contains it, and prints why each fails.
 
-#![cfg(feature = "xml")]
-
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
-use std::{env, panic};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
-use pexgen_runtime::xml::Schema;
+use pexgen_codegen::internal::{Schemas, Settings};
+
+use crate::support::w3c_suite;
 
 const KNOWN_FAILURES: &str = include_str!("w3c-failures.tsv");
 
@@ -26,7 +28,7 @@ struct Case<'a> {
 #[test]
 #[ignore = "needs the specimens"]
 fn the_suite_passes_but_for_the_known_failures() {
-    let suite = unpack();
+    let suite = w3c_suite();
     let manifest = fs::read_to_string(suite.join("manifest.tsv")).unwrap();
     let filter = env::var("W3C_FILTER").ok();
     let mut cases: Vec<_> = manifest.lines().skip(1).map(case).collect();
@@ -42,12 +44,19 @@ fn the_suite_passes_but_for_the_known_failures() {
         .filter_map(|line| Some(line.rsplit_once('\t')?.0))
         .collect();
     let mut tally: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
+    let settings = Settings::default();
     let mut surprises = Vec::new();
     for cases in cases.chunk_by(|a, b| a.schemas == b.schemas) {
-        let paths = cases[0].schemas.split(';').map(|path| suite.join(path));
-        let schema = unwound(|| Schema::open(paths).map_err(|error| error.to_string()));
+        let paths: Vec<_> = cases[0]
+            .schemas
+            .split(';')
+            .map(|path| suite.join(path))
+            .collect();
+        let mut schemas = Schemas::new(&settings, &paths).unwrap();
         for case in cases {
-            let failure = failure(case, &schema, &suite);
+            let failure =
+                panic::catch_unwind(AssertUnwindSafe(|| failure(case, &mut schemas, suite)))
+                    .unwrap_or_else(|_| Some("panicked".into()));
             let id = format!("{}\t{}", case.set, case.name);
             if failure.is_some() != known.contains(id.as_str()) {
                 surprises.push(format!(
@@ -97,68 +106,32 @@ fn case(line: &str) -> Case<'_> {
     }
 }
 
-/// The outer error is a panic, and the inner one why the input is invalid.
-type Verdict<T> = Result<Result<T, String>, String>;
-
-fn unwound<T>(work: impl FnOnce() -> Result<T, String>) -> Verdict<T> {
-    panic::catch_unwind(panic::AssertUnwindSafe(work)).map_err(|_| "panicked".into())
-}
-
-fn failure(case: &Case<'_>, schema: &Verdict<Schema>, suite: &Path) -> Option<String> {
-    let verdict = match schema {
-        Err(panicked) => Err(panicked.clone()),
-        Ok(schema) if case.instance.is_empty() => {
-            Ok(schema.as_ref().map(drop).map_err(String::clone))
-        }
-        Ok(Err(_)) => Err("its schema was refused".into()),
-        Ok(Ok(schema)) => unwound(|| validate(schema, &suite.join(case.instance))),
+/// Why the verdict is not the expected one.
+fn failure(case: &Case<'_>, schemas: &mut Schemas<'_>, suite: &Path) -> Option<String> {
+    let instance = suite.join(case.instance);
+    let open = || BufReader::new(File::open(&instance).unwrap());
+    let number = match case.instance {
+        "" => schemas.given(),
+        _ => schemas.hinted(&instance, open(), drop).unwrap(),
     };
-    match verdict {
-        Ok(Ok(())) => (!case.is_valid).then(|| "accepted".into()),
-        Ok(Err(reason)) => case.is_valid.then_some(reason),
-        Err(reason) => Some(reason),
-    }
-}
-
-fn validate(schema: &Schema, instance: &Path) -> Result<(), String> {
-    use pexgen_runtime::xml::{
-        reader::{Event, Reader},
-        validator::Validator,
+    let objection = match (schemas.get(number), case.instance) {
+        (None, "") => Some(format!(
+            "{:?}",
+            schemas
+                .findings()
+                .iter()
+                .map(|finding| finding.message())
+                .collect::<Vec<_>>()
+        )),
+        (None, _) => return Some("its schema was refused".into()),
+        (Some(_), "") => None,
+        (Some(schema), _) => schema
+            .validate(open())
+            .next()
+            .map(|violation| violation.unwrap().to_string()),
     };
-    let mut r = Reader::new(BufReader::new(File::open(instance).unwrap()));
-    let mut v = Validator::new(&schema.components, &schema.tables, false);
-    let mut first = true;
-    loop {
-        match r.advance().map_err(|e| format!("{e:?}"))? {
-            Event::Start => {
-                if std::mem::take(&mut first) {
-                    r.unparsed_entities()
-                        .for_each(|name| v.declare_unparsed_entity(name));
-                }
-                v.start(r.tag());
-            }
-            Event::Text => v.text(r.text()),
-            Event::End => v.end(r.tag()),
-            Event::Eof => break,
-        }
+    match objection {
+        None => (!case.is_valid).then(|| "accepted".into()),
+        Some(reason) => case.is_valid.then_some(reason),
     }
-    v.finish();
-    v.drain()
-        .next()
-        .map_or(Ok(()), |violation| Err(violation.to_string()))
-}
-
-fn unpack() -> PathBuf {
-    let specimens =
-        env::var_os("PEXGEN_SPECIMENS").expect("PEXGEN_SPECIMENS names the specimens' folder");
-    let archive = File::open(Path::new(&specimens).join("xsd/w3c.tar.gz")).unwrap();
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("w3c-suite");
-    let stamp = folder.join(format!("unpacked-{}", archive.metadata().unwrap().len()));
-    if !stamp.exists() {
-        tar::Archive::new(flate2::read::GzDecoder::new(archive))
-            .unpack(&folder)
-            .unwrap();
-        File::create(stamp).unwrap();
-    }
-    folder.join("w3c")
 }
