@@ -1,5 +1,6 @@
 //! The command and generated code, used as users use them.
 
+mod bind;
 mod command;
 mod decode;
 mod example;

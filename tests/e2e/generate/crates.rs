@@ -2,11 +2,9 @@
 
 use std::fs;
 
-use super::user_crate::UserCrate;
+use super::user_crate::{CLIPPY, UserCrate};
 use super::{fixture, generated};
 use crate::support::specimen;
-
-const CLIPPY: &str = "clippy -- -D warnings -D clippy::pedantic -D missing_docs -D unreachable_pub";
 
 /// A `no_std` library that gets the code for `stem`.xml by build script and by macro.
 fn library(name: &str, edition: &str, stem: &str, more: &str) -> UserCrate {
@@ -165,7 +163,12 @@ fn faulty_definitions_fail_to_compile() {
         .unwrap();
     let project = target.join("tests/trybuild/pexgen");
     fs::create_dir_all(&project).unwrap();
-    for name in ["short_record.xml", "no_core_events.xml"] {
+    for name in [
+        "short_record.xml",
+        "no_core_events.xml",
+        "broken_schema.xsd",
+        "missing_attribute.xsd",
+    ] {
         fs::copy(format!("tests/ui/{name}"), project.join(name)).unwrap();
     }
     trybuild::TestCases::new().compile_fail("tests/ui/*.rs");

@@ -5,7 +5,7 @@ mod builder;
 mod command;
 mod crates;
 mod records;
-mod user_crate;
+pub(crate) mod user_crate;
 
 use std::path::{Path, PathBuf};
 

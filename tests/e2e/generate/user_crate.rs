@@ -6,6 +6,9 @@ use std::process::{Command, Output};
 
 const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 
+pub(crate) const CLIPPY: &str =
+    "clippy -- -D warnings -D clippy::pedantic -D missing_docs -D unreachable_pub";
+
 pub(crate) struct UserCrate {
     pub(crate) dir: PathBuf,
 }
@@ -13,6 +16,15 @@ pub(crate) struct UserCrate {
 impl UserCrate {
     /// A crate with no sources yet. It depends on the `no_std` runtime, the macros and the builder.
     pub(crate) fn new(name: &str, edition: &str) -> Self {
+        Self::with_runtime(name, edition, "default-features = false")
+    }
+
+    /// The same, with the runtime that code from an XSD needs.
+    pub(crate) fn for_xml(name: &str, edition: &str) -> Self {
+        Self::with_runtime(name, edition, "features = ['xml']")
+    }
+
+    fn with_runtime(name: &str, edition: &str, features: &str) -> Self {
         let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         if dir.exists() {
             fs::remove_dir_all(&dir).unwrap();
@@ -21,7 +33,7 @@ impl UserCrate {
         let manifest = format!(
             "[package]\nname = '{name}'\nedition = '{edition}'\n\
              [dependencies]\n\
-             pexgen-runtime = {{ path = '{CHECKOUT}/runtime', default-features = false }}\n\
+             pexgen-runtime = {{ path = '{CHECKOUT}/runtime', {features} }}\n\
              pexgen-macros.path = '{CHECKOUT}/macros'\n\
              [build-dependencies]\n\
              pexgen-codegen.path = '{CHECKOUT}/codegen'\n\

@@ -1,0 +1,144 @@
+//! Many schemas' code in one crate, which reads documents and writes them again.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pexgen_codegen::internal::{Input, Settings, generate_rust};
+
+use super::same;
+use crate::generate::user_crate::UserCrate;
+
+/// What each document goes through.
+const PROGRAM: &str = r#"
+use pexgen_runtime::xml::WriteOptions;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+macro_rules! copier {
+    ($module:ident) => {
+        |from: &[u8], to: &mut Vec<u8>| -> Outcome {
+            let document = $module::Document::read(from)?;
+            document.write_with(&mut *to, WriteOptions::new().indent(1))?;
+            let again = $module::Document::read(&to[..])?;
+            let has_nan = || document != document;
+            if again == document || has_nan() { Ok(()) } else { Err("it reads back changed".into()) }
+        }
+    };
+}
+
+fn run(copy: fn(&[u8], &mut Vec<u8>) -> Outcome, from: &str, to: &str) {
+    let mut written = Vec::new();
+    match copy(&std::fs::read(from).unwrap(), &mut written) {
+        Ok(()) => std::fs::write(format!("{to}.xml"), written).unwrap(),
+        Err(error) => std::fs::write(format!("{to}.error"), error.to_string()).unwrap(),
+    }
+}
+"#;
+
+pub(super) struct Copier {
+    user: UserCrate,
+    modules: String,
+    calls: String,
+    schemas: usize,
+    copies: Vec<Copy>,
+}
+
+/// A document that was given to generated code.
+pub(super) struct Copy {
+    pub(super) schema: PathBuf,
+    pub(super) original: PathBuf,
+    pub(super) written: PathBuf,
+    /// The `default` and `fixed` values of the schema's elements.
+    defaults: Vec<String>,
+}
+
+impl Copier {
+    pub(super) fn new(name: &str) -> Self {
+        let user = UserCrate::for_xml(name, "2024");
+        Self {
+            user,
+            modules: String::new(),
+            calls: String::new(),
+            schemas: 0,
+            copies: Vec::new(),
+        }
+    }
+
+    /// Generates the code for `schema`, or says why there is none.
+    pub(super) fn add(&mut self, schema: &Path, documents: &[PathBuf]) -> Result<(), String> {
+        let generated = generate_rust(&Input::File(schema.into()), &Settings::default(), None)
+            .map_err(|error| error.to_string())?;
+        let module = format!("schema_{}", self.schemas);
+        self.schemas += 1;
+        self.user.write(&format!("src/{module}.rs"), generated.code);
+        writeln!(self.modules, "mod {module};").unwrap();
+        let defaults: Vec<_> = generated
+            .files
+            .iter()
+            .flat_map(|file| defaults_in(file))
+            .collect();
+        for original in documents {
+            let stem = self.copies.len().to_string();
+            writeln!(
+                self.calls,
+                "run(copier!({module}), {original:?}, {stem:?});"
+            )
+            .unwrap();
+            let written = self.user.dir.join(stem).with_extension("xml");
+            self.copies.push(Copy {
+                schema: schema.into(),
+                original: original.clone(),
+                written,
+                defaults: defaults.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    /// Builds the crate, with no warning, and runs it.
+    pub(super) fn run(self) -> Vec<Copy> {
+        let Self { modules, calls, .. } = &self;
+        self.user.write(
+            "src/main.rs",
+            format!("#![deny(warnings)]\n{modules}{PROGRAM}fn main() {{\n{calls}}}\n"),
+        );
+        self.user.run("run");
+        self.copies
+    }
+}
+
+impl Copy {
+    /// What reading or writing said, if it failed.
+    pub(super) fn error(&self) -> Option<String> {
+        fs::read_to_string(self.written.with_extension("error")).ok()
+    }
+
+    /// That error, or else how the copy differs.
+    pub(super) fn failure(&self) -> Option<String> {
+        let difference = || {
+            same::difference(
+                &same::text_of(&self.original),
+                &same::text_of(&self.written),
+                &self.defaults,
+            )
+        };
+        Some(format!(
+            "{}: {}",
+            self.original.display(),
+            self.error().or_else(difference)?
+        ))
+    }
+}
+
+fn defaults_in(schema: &Path) -> Vec<String> {
+    let text = same::text_of(schema);
+    let tree = same::parse(&text);
+    let elements = tree
+        .descendants()
+        .filter(|node| node.tag_name().name() == "element");
+    elements
+        .filter_map(|node| node.attribute("default").or(node.attribute("fixed")))
+        .map(String::from)
+        .collect()
+}

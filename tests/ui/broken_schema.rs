@@ -1,0 +1,3 @@
+pexgen_macros::include_xsd!("broken_schema.xsd");
+
+fn main() {}
