@@ -9,7 +9,7 @@ use std::process::Command;
 use pexgen_runtime::xml::Schema;
 
 use super::round_trip::Copier;
-use crate::support::specimen;
+use crate::support::{specimen, w3c_suite};
 
 /// How many of the suite's schemas are tried, unless `PEXGEN_SUITE_SAMPLE` says.
 const SAMPLE: usize = 62;
