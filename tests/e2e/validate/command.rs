@@ -197,3 +197,12 @@ fn only_an_invalid_schema_exits_with_2() {
         );
     }
 }
+
+#[test]
+fn a_path_cuts_a_huge_name() {
+    let sandbox = Sandbox::new();
+    let name = "é".repeat(5000);
+    sandbox.write("a.xml", format!("<{name}/>"));
+    let findings = validate(&sandbox, &["--format", "json", "a.xml"]).findings();
+    assert_eq!(findings[0]["path"], format!("/{}…", "é".repeat(200)));
+}

@@ -1,5 +1,6 @@
 //! The open elements' names and places, from which findings get their paths.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::iter;
 use std::prelude::rust_2024::*;
@@ -14,6 +15,7 @@ use crate::xml::violation::Violation;
 /// Names that the schema lacks are numbered among their siblings only until they come to this many
 /// bytes, so that memory does not grow with the document.
 const MAX_FOREIGN_BYTES: usize = 64 << 10;
+const MAX_NAME_CHARS: usize = 200;
 
 /// A place that is kept for a finding that may come later. Places share their ancestors.
 #[derive(Clone)]
@@ -40,12 +42,20 @@ impl Place {
 fn path_of<'a>(steps: impl Iterator<Item = (&'a str, u64)>) -> String {
     let mut path = String::new();
     for (name, ordinal) in steps {
-        path.extend(["/", name]);
+        path.extend(["/", &*shortened(name)]);
         if ordinal > 1 {
             _ = write!(path, "[{ordinal}]");
         }
     }
     path
+}
+
+/// Every finding repeats its ancestors' names, so a huge one would multiply.
+fn shortened(name: &str) -> Cow<'_, str> {
+    match name.char_indices().nth(MAX_NAME_CHARS) {
+        Some((end, _)) => Cow::Owned([&name[..end], "…"].concat()),
+        None => Cow::Borrowed(name),
+    }
 }
 
 #[derive(Default)]
@@ -186,7 +196,7 @@ impl<'s> Trail<'s> {
         for level in linked.map_or(0, |level| level + 1)..self.depth {
             link = Some(Arc::new(Link {
                 parent: link,
-                name: self.name_at(level).into(),
+                name: shortened(self.name_at(level)).into(),
                 ordinal: self.steps[level].ordinal,
             }));
             self.steps[level].link.clone_from(&link);
