@@ -23,6 +23,11 @@ pub trait StartTag: Prefixes {
     /// Namespace declarations are not attributes.
     fn attribute_count(&self) -> usize;
 
+    /// If not, no attribute has a namespace, and a search for `xsi:` ones can be spared.
+    fn may_have_qualified_attributes(&self) -> bool {
+        true
+    }
+
     fn attribute(&self, index: usize) -> AttributeRef<'_>;
 
     /// Of the `<`. Asked for every element, so it must be cheap.

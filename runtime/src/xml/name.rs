@@ -26,12 +26,14 @@ impl Name {
 
     /// The namespace, which is empty for a name that has none.
     #[must_use]
+    #[inline]
     pub fn namespace(&self) -> &str {
         &self.namespace
     }
 
     /// The name without any prefix.
     #[must_use]
+    #[inline]
     pub fn local(&self) -> &str {
         &self.local
     }
@@ -52,6 +54,7 @@ pub struct NameRef<'a> {
 }
 
 impl<'a> From<&'a Name> for NameRef<'a> {
+    #[inline]
     fn from(name: &'a Name) -> Self {
         Self {
             namespace: &name.namespace,

@@ -54,7 +54,7 @@ impl<R: BufRead> Violations<'_, R> {
             reader, validator, ..
         } = self;
         while !validator.has_violations() {
-            match reader.advance()? {
+            match reader.advance_over(validator.ignores_space())? {
                 Event::Start => {
                     if !self.has_root {
                         self.has_root = true;

@@ -57,11 +57,17 @@ impl DocumentError {
 }
 
 /// Reading and writing stop at the first fault.
-#[inline]
+#[inline(always)]
 pub(super) fn first_violation(validator: &mut Validator<'_>) -> Result<(), DocumentError> {
-    if !validator.has_violations() {
-        return Ok(());
+    if validator.has_violations() {
+        take_violation(validator)
+    } else {
+        Ok(())
     }
+}
+
+#[cold]
+fn take_violation(validator: &mut Validator<'_>) -> Result<(), DocumentError> {
     validator.drain().next().map_or(Ok(()), |violation| {
         Err(DocumentError::Invalid(Box::new(violation)))
     })

@@ -69,10 +69,12 @@ pub(super) struct Place {
 }
 
 impl Place {
+    #[inline]
     pub(super) fn enter(&mut self) {
         self.indexes.push(std::mem::take(&mut self.next_index));
     }
 
+    #[inline]
     pub(super) fn leave(&mut self) {
         self.next_index = self.indexes.pop().map_or(0, |index| index + 1);
     }

@@ -1,5 +1,6 @@
 //! What may come next in an element's content.
 
+use crate::xml::content::is_same_name;
 use crate::xml::name::NameRef;
 
 #[derive(Clone, Copy, Debug)]
@@ -46,20 +47,24 @@ pub const fn group(first: &'static [Term]) -> Term {
 impl Term {
     /// Whether the term starts with this element, which the validator has matched to a declaration
     /// or else to a wildcard. Unique particle attribution makes that enough to choose by.
+    #[inline(always)]
     pub(super) fn starts_with(self, name: NameRef<'_>, is_declared: bool) -> bool {
         let namespace = name.namespace;
         match self.0 {
-            Kind::Element(own) => {
-                is_declared && own.local == name.local && own.namespace == namespace
-            }
+            Kind::Element(own) => is_declared && is_same_name(own, name),
             Kind::Any => !is_declared,
             Kind::AnyExcept(excluded) => {
                 !is_declared && !namespace.is_empty() && namespace != excluded
             }
             Kind::AnyOf(allowed) => !is_declared && allowed.contains(&namespace),
-            Kind::Group(first) => first.iter().any(|term| term.starts_with(name, is_declared)),
+            Kind::Group(first) => Self::any_starts_with(first, name, is_declared),
             Kind::Text => false,
         }
+    }
+
+    /// Apart from [`Self::starts_with`], which could not be inlined if it called itself.
+    fn any_starts_with(terms: &[Self], name: NameRef<'_>, is_declared: bool) -> bool {
+        terms.iter().any(|term| term.starts_with(name, is_declared))
     }
 
     pub(super) fn starts_with_text(self) -> bool {

@@ -9,7 +9,7 @@ use super::scope::Scope;
 use super::types::Decimal;
 use super::{Bind, Decoder, Encoder};
 use crate::xml::name::{Name, Prefixes, is_space, split_qname};
-use crate::xml::simple::{SimpleId, SimpleTypes, Variety};
+use crate::xml::simple::{SimpleId, SimpleTypes, Variety, plain_integer};
 
 /// A value of a simple type.
 pub trait Value: Sized {
@@ -41,6 +41,7 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
+    #[inline]
     pub(super) fn new(
         raw: &'a str,
         types: &'a SimpleTypes,
@@ -101,6 +102,7 @@ impl<'a> Text<'a> {
         ))
     }
 
+    #[inline]
     pub(super) fn normalized(self) -> Cow<'a, str> {
         self.types.normalize(self.ty, self.raw)
     }
@@ -146,6 +148,7 @@ pub(super) fn plain_text(value: &impl Value) -> String {
 }
 
 impl Value for String {
+    #[inline]
     fn parse(text: Text<'_>) -> Result<Self, ValueError> {
         Ok(text.normalized().into_owned())
     }
@@ -172,7 +175,11 @@ impl Value for bool {
 macro_rules! integers {
     ($($integer:ty),*) => {$(
         impl Value for $integer {
+            #[inline]
             fn parse(text: Text<'_>) -> Result<Self, ValueError> {
+                if let Some(value) = plain_integer(text.raw).and_then(|value| Self::try_from(value).ok()) {
+                    return Ok(value);
+                }
                 let digits = text.trimmed();
                 digits.parse().or_else(|_| match digits.parse::<i8>() {
                     // Rust's unsigned types refuse "-0".

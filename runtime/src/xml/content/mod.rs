@@ -18,7 +18,7 @@ use std::{format, iter};
 
 pub(crate) use self::counts::MAX_READINGS;
 pub(crate) use self::cursor::{Cursor, Refusal, Scratch};
-pub(crate) use self::symbols::{Symbol, Symbols, is_same};
+pub(crate) use self::symbols::{Symbol, Symbols, is_same, is_same_bytes, is_same_name};
 use self::tree::{Route, Tree};
 use super::model::{Components, Compositor, ElementId, Particle, Term, WildcardId};
 

@@ -12,6 +12,7 @@ use encoding_rs::{Decoder, DecoderResult};
 use quick_xml::errors::{Error, IllFormedError, SyntaxError};
 
 use super::error::{ReadError, over_size_limit};
+use super::lines::Lines;
 use crate::source::{Fault, MAX_VALUE_BYTES, malformed_bytes, named_encoding};
 use crate::xml::event::Position;
 use crate::xml::name::{is_space, is_xml_char};
@@ -80,11 +81,30 @@ impl<R: BufRead> Input<R> {
         Some(&self.window[self.at..])
     }
 
-    /// Whether there were any.
-    pub(super) fn skip_spaces(&mut self) -> bool {
-        let start = self.at;
-        self.at = self.window.len() - self.window[start..].trim_start_matches(is_space).len();
-        self.at > start
+    /// What is left of the window.
+    #[inline]
+    pub(super) fn ahead(&self) -> &str {
+        &self.window[self.at..]
+    }
+
+    /// Consumes `length` bytes, among which no line ends, and gives the position of the first.
+    #[inline(always)]
+    pub(super) fn take_in_line(&mut self, length: usize) -> Position {
+        let position = self.position();
+        self.at += length;
+        if self.suspended.is_empty() {
+            self.lines.advance_in_line(&self.window, self.at);
+        }
+        position
+    }
+
+    /// Gives how many there were.
+    #[inline]
+    pub(super) fn skip_spaces(&mut self) -> usize {
+        let ahead = self.window.as_bytes()[self.at..].iter();
+        let count = ahead.take_while(|&&byte| is_space(byte.into())).count();
+        self.at += count;
+        count
     }
 
     /// Consumes some character data, at least one character.
@@ -114,7 +134,7 @@ impl<R: BufRead> Input<R> {
     }
 
     /// Of the next character.
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&mut self) -> Position {
         if self.suspended.is_empty() {
             self.lines.advance(&self.window, self.at)
@@ -321,66 +341,4 @@ fn text_length(bytes: &[u8]) -> usize {
     near.iter()
         .position(|byte| matches!(byte, b'<' | b'&' | b']'))
         .unwrap_or_else(|| near.len() + memchr::memchr3(b'<', b'&', b']', far).unwrap_or(far.len()))
-}
-
-/// Follows the position through a window, at the cost of one search for each line.
-struct Lines {
-    /// Of the byte at `mark`.
-    position: Position,
-    mark: usize,
-    /// The first `\n` from `mark` on, or the window's length.
-    line_end: usize,
-    is_ascii: bool,
-}
-
-impl Lines {
-    fn new(position: Position, window: &str) -> Self {
-        Self {
-            position,
-            mark: 0,
-            line_end: line_end(window, 0),
-            is_ascii: window.is_ascii(),
-        }
-    }
-
-    #[inline]
-    fn advance(&mut self, window: &str, to: usize) -> Position {
-        while self.line_end < to {
-            self.position = Position {
-                line: self.position.line + 1,
-                column: 1,
-            };
-            self.mark = self.line_end + 1;
-            self.line_end = line_end(window, self.mark);
-        }
-        let characters = if self.is_ascii {
-            to - self.mark
-        } else {
-            window[self.mark..to].chars().count()
-        };
-        self.position.column += characters as u64;
-        self.mark = to;
-        self.position
-    }
-}
-
-#[inline]
-fn line_end(window: &str, from: usize) -> usize {
-    memchr::memchr(b'\n', &window.as_bytes()[from..]).map_or(window.len(), |length| from + length)
-}
-
-/// The position that follows the UTF-8 `text`, which is at `start`.
-pub(super) fn position_after(start: Position, text: &[u8]) -> Position {
-    text.iter()
-        .fold(start, |Position { line, column }, byte| match byte {
-            b'\n' => Position {
-                line: line + 1,
-                column: 1,
-            },
-            0x80..0xC0 => Position { line, column },
-            _ => Position {
-                line,
-                column: column + 1,
-            },
-        })
 }

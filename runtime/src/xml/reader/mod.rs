@@ -2,7 +2,7 @@
 //!
 //! quick-xml cuts the markup into tokens, and checks little else. Below it, `input` decodes the
 //! bytes and hands out character data without a copy; above it, `tag`, `markup` and `dtd` hold each
-//! token to the grammar.
+//! token to the grammar. Plain tags, which most are, skip quick-xml so as to be scanned only once.
 
 mod cursor;
 mod dtd;
@@ -10,6 +10,7 @@ mod entities;
 mod error;
 mod excerpts;
 mod input;
+mod lines;
 mod markup;
 mod scope;
 mod tag;
@@ -28,8 +29,9 @@ use self::error::{over_size_limit, quoted};
 pub use self::excerpts::{Excerpt, Excerpts};
 use self::input::Input;
 use self::tag::Tag;
+use super::content::is_same_bytes;
 use super::event::{Position, StartTag};
-use super::name::is_space;
+use super::name::{NameRef, is_space};
 use crate::source::{Fault, MAX_NESTING, MAX_VALUE_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +44,7 @@ pub enum Event {
 
 pub struct Reader<R> {
     tokens: quick_xml::Reader<Input<R>>,
-    /// The last token as it was written.
+    /// The last token that quick-xml cut, as it was written.
     token: Vec<u8>,
     tag: Tag,
     dtd: Dtd,
@@ -64,6 +66,8 @@ struct OpenElement {
     name_start: usize,
     outer_bindings: usize,
     position: Position,
+    /// If not, quick-xml keeps its name until it sees an end tag, so it must be shown this one's.
+    is_plain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +109,14 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// An empty tag gives `Start`, then `End`. After an error there is only `Eof`.
+    #[inline]
     pub fn advance(&mut self) -> Result<Event, ReadError> {
+        self.advance_over(false)
+    }
+
+    /// As [`Self::advance`], but if `ignores_space`, white space may be left out of the text.
+    #[inline(always)]
+    pub fn advance_over(&mut self, ignores_space: bool) -> Result<Event, ReadError> {
         match self.due {
             Due::Nothing => {}
             Due::EndOfEmptyTag => {
@@ -115,7 +126,7 @@ impl<R: BufRead> Reader<R> {
             Due::Close => self.close(),
             Due::Stop => return Ok(Event::Eof),
         }
-        self.next_event().map_err(|error| {
+        self.next_event(ignores_space).map_err(|error| {
             self.due = Due::Stop;
             *error
         })
@@ -126,7 +137,14 @@ impl<R: BufRead> Reader<R> {
         &self.tag
     }
 
+    /// After `Start`, the index and the value of one of the tag's attributes.
+    #[inline]
+    pub fn attribute(&self, name: NameRef<'_>) -> Option<(usize, &str)> {
+        self.tag.find(name)
+    }
+
     /// After `Text`, a piece of it that is not empty, with line ends and references resolved.
+    #[inline]
     pub fn text(&self) -> &str {
         match &self.piece {
             Some(range) => self.tokens.get_ref().consumed(range.clone()),
@@ -146,10 +164,16 @@ impl<R: BufRead> Reader<R> {
     }
 
     #[inline]
-    fn next_event(&mut self) -> Result<Event, Box<ReadError>> {
+    fn next_event(&mut self, ignores_space: bool) -> Result<Event, Box<ReadError>> {
         loop {
             let event = match self.tokens.get_mut().peek()? {
-                Some(b'<' | b'&') => self.read_token()?,
+                Some(b'<') => self.read_markup()?,
+                Some(b'&') => self.read_token()?,
+                Some(b' ' | b'\t' | b'\n') if ignores_space => {
+                    let length = self.tokens.get_mut().skip_spaces();
+                    self.count_text(length)?;
+                    None
+                }
                 Some(_) => self.read_text()?,
                 None => self.end_of_input()?,
             };
@@ -164,7 +188,7 @@ impl<R: BufRead> Reader<R> {
     fn read_text(&mut self) -> Result<Option<Event>, Box<ReadError>> {
         let input = self.tokens.get_mut();
         if self.open.is_empty() {
-            if input.skip_spaces() {
+            if input.skip_spaces() > 0 {
                 return Ok(None);
             }
             let message = match self.stage {
@@ -190,18 +214,48 @@ impl<R: BufRead> Reader<R> {
         Ok((length > 0).then_some(Event::Text))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn read_markup(&mut self) -> Result<Option<Event>, Box<ReadError>> {
+        // An entity's text may be past the limits on size, which a window never is.
+        if !self.expanding.is_empty() {
+            return self.read_token();
+        }
+        let input = self.tokens.get_mut();
+        let ahead = input.ahead();
+        if let [_, b'/', rest @ ..] = ahead.as_bytes() {
+            if let Some(element) = self.open.last().filter(|element| element.is_plain)
+                && let name = &self.open_names.as_bytes()[element.name_start..]
+                && let Some((found, [b'>', ..])) = rest.split_at_checked(name.len())
+                && is_same_bytes(found, name)
+            {
+                input.take_in_line(name.len() + "</>".len());
+                return Ok(Some(self.ended()));
+            }
+        } else if let Some((length, is_empty)) = self.tag.scan_plain(ahead) {
+            let position = input.take_in_line(length);
+            return match self.start(position, is_empty, true) {
+                Ok(event) => Ok(Some(event)),
+                Err(fault) => {
+                    self.token = self.tag.source().into();
+                    Err(self.place(fault, position))
+                }
+            };
+        }
+        self.read_token()
+    }
+
+    #[inline(never)]
     fn read_token(&mut self) -> Result<Option<Event>, Box<ReadError>> {
         let position = self.tokens.get_mut().begin_token();
         self.token.clear();
         let outcome = match self.tokens.read_event_into(&mut self.token) {
             Ok(Token::Start(tag)) => {
                 self.tag.load(&tag);
-                self.start(position, Due::Nothing)
+                self.start(position, false, false)
             }
             Ok(Token::Empty(tag)) => {
                 self.tag.load(&tag);
-                self.start(position, Due::EndOfEmptyTag)
+                self.start(position, true, false)
             }
             Ok(Token::End(tag)) => {
                 let is_open = |element: &OpenElement| self.open_names[element.name_start..] == *tag;
@@ -216,8 +270,14 @@ impl<R: BufRead> Reader<R> {
             .map_err(|fault| self.place(fault, position))
     }
 
-    #[inline]
-    fn start(&mut self, position: Position, due: Due) -> Result<Event, Fault> {
+    /// A tag that `is_plain` has been scanned; any other has only been loaded.
+    #[inline(always)]
+    fn start(
+        &mut self,
+        position: Position,
+        is_empty: bool,
+        is_plain: bool,
+    ) -> Result<Event, Fault> {
         if self.open.is_empty() && self.stage == Stage::RootSeen {
             return Err(Fault::syntax(
                 "a document has one root element, and this is a second".into(),
@@ -232,16 +292,24 @@ impl<R: BufRead> Reader<R> {
             name_start: self.open_names.len(),
             outer_bindings: self.tag.scope.len(),
             position,
+            is_plain,
         });
+        if !is_plain {
+            self.tag.scan(&mut self.dtd.entities)?;
+        }
         self.tag
-            .parse(position, !self.expanding.is_empty(), &mut self.dtd)?;
+            .resolve(position, !self.expanding.is_empty(), &mut self.dtd)?;
         let name = self.tag.written_name();
         if self.open_names.len() + name.len() > MAX_VALUE_BYTES {
             return Err(Fault::limit(over_size_limit("the path to this element"), 0));
         }
         self.open_names.push_str(name);
         self.stage = Stage::RootSeen;
-        self.due = due;
+        self.due = if is_empty {
+            Due::EndOfEmptyTag
+        } else {
+            Due::Nothing
+        };
         self.run = 0;
         Ok(Event::Start)
     }
@@ -252,9 +320,14 @@ impl<R: BufRead> Reader<R> {
         if !is_match || self.open.len() == outside {
             return Err(self.stray_end_tag(is_match));
         }
+        Ok(self.ended())
+    }
+
+    #[inline]
+    fn ended(&mut self) -> Event {
         self.due = Due::Close;
         self.run = 0;
-        Ok(Event::End)
+        Event::End
     }
 
     #[cold]
@@ -363,6 +436,6 @@ impl<R: BufRead> Reader<R> {
         } else {
             0
         };
-        ReadError::of(fault, input::position_after(start, &self.token[..offset]))
+        ReadError::of(fault, lines::position_after(start, &self.token[..offset]))
     }
 }

@@ -28,6 +28,7 @@ pub use self::facets::{Enumerated, Facet, FacetKind};
 pub use self::invalid::Invalid;
 use self::pattern::Patterns;
 use self::shortcut::Shortcut;
+pub(crate) use self::shortcut::plain_integer;
 pub use self::value::Value;
 use self::white_space::WhiteSpace;
 use super::model::Methods;
@@ -238,6 +239,7 @@ impl SimpleTypes {
     }
 
     /// Applies `whiteSpace`. A union does only what all of its members do.
+    #[inline]
     pub fn normalize<'t>(&self, id: SimpleId, text: &'t str) -> Cow<'t, str> {
         self[id].facets.white_space.apply(text)
     }
@@ -251,6 +253,12 @@ impl SimpleTypes {
         } else {
             self.check_fully(id, text, prefixes)
         }
+    }
+
+    /// Whether a glance shows that `text` is valid and holds no `ID`, `IDREF` or `ENTITY`.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self, id: SimpleId, text: &str) -> bool {
+        !self[id].contents.has_roles && self[id].shortcut.accepts(text)
     }
 
     fn check_fully(

@@ -56,7 +56,7 @@ impl Shortcut {
         Self::Integer { min, max }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn accepts(&self, text: &str) -> bool {
         match *self {
             Self::None => false,
@@ -64,9 +64,26 @@ impl Shortcut {
             Self::Boolean => parse_boolean(text).is_some(),
             Self::Hex => is_hex(text),
             Self::Integer { min, max } => {
-                text.len() <= MAX_DIGITS
-                    && text.parse().is_ok_and(|value| (min..=max).contains(&value))
+                plain_integer(text).is_some_and(|value| (min..=max).contains(&value))
             }
         }
     }
+}
+
+/// The value of a few digits, with at most a `-` before them.
+#[inline(always)]
+pub(crate) fn plain_integer(text: &str) -> Option<i64> {
+    let (sign, digits) = match text.as_bytes() {
+        [b'-', digits @ ..] => (-1, digits),
+        digits => (1, digits),
+    };
+    if !(1..=MAX_DIGITS).contains(&digits.len()) {
+        return None;
+    }
+    let magnitude = digits.iter().try_fold(0, |value, digit| {
+        digit
+            .is_ascii_digit()
+            .then(|| value * 10 + i64::from(digit - b'0'))
+    })?;
+    Some(sign * magnitude)
 }

@@ -19,37 +19,65 @@ impl<'s> Validator<'s> {
             TypeId::Simple(_) => (None, None),
         };
         let uses = complex.map_or(&[][..], |complex| &complex.attributes);
-        self.present.clear();
-        self.present.resize(uses.len(), false);
         let (mut required, mut has_wild_id) = (0, false);
         let mut strays = Vec::new();
         for index in 0..tag.attribute_count() {
             let AttributeRef { name, value } = tag.attribute(index);
             if let Some(known) = table.and_then(|table| table.attributes.get(name)) {
                 let used = &uses[known];
-                self.present[known] = true;
                 required += usize::from(used.is_required);
-                self.check_attribute(tag, index, value, used.attribute, used.constraint.as_ref());
-            } else if !self.check_without_use(tag, index, complex, &mut has_wild_id)
-                && !self.frame().is_lenient
+                let ty = self.components[used.attribute].ty;
+                self.attribute_types.push(ty);
+                if used
+                    .constraint
+                    .as_ref()
+                    .is_some_and(|constraint| constraint.is_fixed)
+                    || self.identities.wants_attributes()
+                    || !self.components.simple_types.is_plain(ty, value)
+                {
+                    self.check_attribute(
+                        tag,
+                        index,
+                        value,
+                        used.attribute,
+                        used.constraint.as_ref(),
+                    );
+                }
+            } else {
+                self.attribute_types.push(SimpleId::ANY);
+                if !self.check_without_use(tag, index, complex, &mut has_wild_id)
+                    && !self.frame().is_lenient
+                {
+                    strays.push(index);
+                }
+            }
+        }
+        let minds_absent = table.is_some_and(|table| {
+            required < table.required_count
+                || table.has_default_references
+                || self.identities.wants_attributes()
+        });
+        if strays.is_empty() && !minds_absent {
+            return;
+        }
+        self.present.clear();
+        self.present.resize(uses.len(), false);
+        for index in 0..tag.attribute_count() {
+            if let Some(known) =
+                table.and_then(|table| table.attributes.get(tag.attribute(index).name))
             {
-                strays.push(index);
+                self.present[known] = true;
             }
         }
         // Only now is it known which attributes are absent, and so may have been misspelt.
         for index in strays {
             self.report_stray(tag, index, complex);
         }
-        if table.is_some_and(|table| {
-            required < table.required_count
-                || table.has_default_references
-                || self.identities.wants_attributes()
-        }) {
+        if minds_absent {
             self.check_absent(tag, uses);
         }
     }
 
-    #[inline]
     fn check_attribute(
         &mut self,
         tag: &impl StartTag,

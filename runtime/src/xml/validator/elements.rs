@@ -23,6 +23,9 @@ impl Overrides {
     #[inline]
     fn of(tag: &impl StartTag) -> Self {
         let mut overrides = Self::default();
+        if !tag.may_have_qualified_attributes() {
+            return overrides;
+        }
         for index in 0..tag.attribute_count() {
             match tag.attribute(index).name {
                 NameRef {
@@ -83,10 +86,11 @@ impl<'s> Validator<'s> {
             .is_some_and(|index| self.is_nil(tag, element, index));
         self.expect_content(element, ty, is_nil);
         let declared = element.map(|element| &self.components[element]);
-        self.frame().is_tracked = self.identities.enter(
-            declared.map_or(tag.name(), |declared| (&declared.name).into()),
-            declared,
-        );
+        let is_tracked = self.identities.tracks(declared);
+        self.frame().is_tracked = is_tracked;
+        if is_tracked {
+            self.identities.enter(tag.name(), declared);
+        }
         self.check_attributes(tag, ty);
         if self.violations.len() > reported {
             self.violations[reported..]
@@ -336,11 +340,14 @@ impl<'s> Validator<'s> {
     }
 
     /// Checks what only the end of the open element shows.
+    #[inline]
     pub(super) fn close(&mut self, prefixes: &dyn Prefixes) {
         if self.frame().may_wrap.is_some() {
             self.guess.confirm(&mut self.violations);
         }
-        let field = match self.frame().holds {
+        let holds = self.frame().holds;
+        let field = match holds {
+            Holds::Text(ty) if self.is_text_plainly_valid(ty) => return,
             Holds::Text(ty) => self.check_text(ty, prefixes),
             Holds::Children { model, is_mixed } => {
                 self.check_complete(model);

@@ -87,20 +87,20 @@ impl<'s> Identities<'s> {
         }
     }
 
-    /// Whether any constraint is in force. If so, `leave` or `abandon` must follow.
+    /// Whether an element that starts now concerns any constraint.
     #[inline]
-    pub(super) fn enter(&mut self, name: NameRef<'_>, declared: Option<&Element>) -> bool {
-        let is_tracked =
-            self.depth > 0 || declared.is_some_and(|element| !element.identities.is_empty());
-        if is_tracked {
-            self.push(name);
-            for &identity in declared.iter().flat_map(|element| &element.identities) {
-                self.tables.open(identity, self.depth);
-            }
-            self.select_targets();
-            self.select_fields(declared.is_some_and(|element| element.is_nillable));
+    pub(super) fn tracks(&self, declared: Option<&Element>) -> bool {
+        self.depth > 0 || declared.is_some_and(|element| !element.identities.is_empty())
+    }
+
+    /// Opens an element that is tracked. `leave` or `abandon` must follow.
+    pub(super) fn enter(&mut self, name: NameRef<'_>, declared: Option<&Element>) {
+        self.push(declared.map_or(name, |declared| (&declared.name).into()));
+        for &identity in declared.iter().flat_map(|element| &element.identities) {
+            self.tables.open(identity, self.depth);
         }
-        is_tracked
+        self.select_targets();
+        self.select_fields(declared.is_some_and(|element| element.is_nillable));
     }
 
     fn push(&mut self, name: NameRef<'_>) {

@@ -99,6 +99,7 @@ pub struct Validator<'s> {
     text: String,
     /// Which attribute uses the current tag has.
     present: Vec<bool>,
+    attribute_types: Vec<SimpleId>,
     scratch: Scratch,
     ids: Ids,
     identities: Identities<'s>,
@@ -121,6 +122,7 @@ impl<'s> Validator<'s> {
             trail: Trail::new(&tables.symbols),
             text: String::new(),
             present: Vec::new(),
+            attribute_types: Vec::new(),
             scratch: Scratch::default(),
             ids: Ids::default(),
             identities: Identities::new(components),
@@ -136,6 +138,7 @@ impl<'s> Validator<'s> {
 
     pub fn start(&mut self, tag: &impl StartTag) -> Assessment {
         let (name, position) = (tag.name(), tag.position());
+        self.attribute_types.clear();
         let symbol = self.tables.symbols.find(name);
         self.trail.push(symbol, name.local, position);
         let placement = self.place(name, symbol);
@@ -146,7 +149,32 @@ impl<'s> Validator<'s> {
         self.open(tag, placement)
     }
 
+    /// The type that the last tag's own type gives to its attribute at `index`.
+    #[inline]
+    pub fn attribute_type(&self, index: usize) -> SimpleId {
+        self.attribute_types
+            .get(index)
+            .copied()
+            .unwrap_or(SimpleId::ANY)
+    }
+
+    /// Whether white space means nothing in the open element, so that it need not be passed on.
+    #[inline]
+    pub fn ignores_space(&self) -> bool {
+        let frame = self.frames.get(self.depth.wrapping_sub(1));
+        frame.is_some_and(|frame| {
+            matches!(
+                frame.holds,
+                Holds::Children {
+                    is_mixed: false,
+                    ..
+                }
+            )
+        })
+    }
+
     /// A run of text may come in any number of pieces.
+    #[inline]
     pub fn text(&mut self, text: &str) {
         if self.depth > 0 && !text.is_empty() {
             self.take_text(text);

@@ -4,7 +4,7 @@ use std::prelude::rust_2024::*;
 
 use foldhash::HashMap;
 
-use crate::xml::content::{Budget, Model, Symbols, is_same};
+use crate::xml::content::{Budget, Model, Symbols, is_same_name};
 use crate::xml::model::{AttributeId, ComplexId, ComplexType, Components, Content, TypeId};
 use crate::xml::name::{Name, NameRef};
 
@@ -132,12 +132,12 @@ impl<T: Copy> ByName<T> {
         Self(sorted)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, name: NameRef<'_>) -> Option<T> {
         let index = if self.0.len() <= MAX_SCANNED {
-            self.0.iter().position(|(known, _)| {
-                known.local() == name.local && is_same(known.namespace(), name.namespace)
-            })
+            self.0
+                .iter()
+                .position(|(known, _)| is_same_name(known.into(), name))
         } else {
             self.0
                 .binary_search_by(|(known, _)| sort_key(known.into()).cmp(&sort_key(name)))

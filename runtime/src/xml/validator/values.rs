@@ -85,6 +85,15 @@ impl<'s> Validator<'s> {
         }
     }
 
+    /// Whether the open element's text is valid at a glance, and of no further concern.
+    #[inline]
+    pub(super) fn is_text_plainly_valid(&self, ty: SimpleId) -> bool {
+        !self.frames[self.depth - 1].is_tracked
+            && self.constraint().is_none()
+            && self.components.simple_types.is_plain(ty, &self.text)
+    }
+
+    #[inline]
     fn constraint(&self) -> Option<&'s ValueConstraint> {
         self.components[self.frames[self.depth - 1].element?]
             .constraint
@@ -92,7 +101,6 @@ impl<'s> Validator<'s> {
     }
 
     /// Checks the text of the open element, which has simple content.
-    #[inline]
     pub(super) fn check_text(&mut self, ty: SimpleId, prefixes: &dyn Prefixes) -> Field {
         if !self.frame().keeps_text {
             return Field::Faulty;
@@ -152,9 +160,12 @@ impl<'s> Validator<'s> {
     /// Checks the default or fixed value of the open element, which has no simple content.
     #[inline]
     pub(super) fn check_complex_constraint(&mut self, is_mixed: bool) {
-        let Some(constraint) = self.constraint() else {
-            return;
-        };
+        if let Some(constraint) = self.constraint() {
+            self.compare_with_constraint(constraint, is_mixed);
+        }
+    }
+
+    fn compare_with_constraint(&mut self, constraint: &ValueConstraint, is_mixed: bool) {
         let frame = &self.frames[self.depth - 1];
         let expected = quoted(&constraint.text);
         let fault = if frame.keeps_text && !self.text.is_empty() && self.text != constraint.text {

@@ -6,30 +6,43 @@ use std::prelude::rust_2024::*;
 use super::Decoder;
 use crate::xml::bind::Result;
 use crate::xml::bind::any::AnyAttribute;
+use crate::xml::bind::error::{DocumentError, ValueError};
 use crate::xml::bind::markup::{Note, NotedValue};
 use crate::xml::bind::value::{Text, Value};
+use crate::xml::content::is_same_name;
 use crate::xml::event::{AttributeRef, StartTag};
 use crate::xml::model::{Attribute, ComplexType, Process, TypeId};
 use crate::xml::name::{NameRef, XSI};
-use crate::xml::simple::SimpleId;
 
 impl Decoder<'_> {
+    #[inline]
     pub fn attribute<T: Value>(&mut self, namespace: &str, local: &str) -> Result<T> {
         self.optional_attribute(namespace, local)?
             .ok_or_else(|| self.unbound())
     }
 
+    #[inline]
     pub fn optional_attribute<T: Value>(
         &mut self,
         namespace: &str,
         local: &str,
     ) -> Result<Option<T>> {
-        let parsed = self
-            .attribute_text(NameRef { namespace, local })
-            .map(T::parse)
-            .transpose();
-        parsed
-            .map_err(|cause| self.error("limit-exceeded", &format!("/@{local}"), cause.to_string()))
+        let Some((index, value)) = self.reader.attribute(NameRef { namespace, local }) else {
+            return Ok(None);
+        };
+        let (types, ty) = (
+            &self.components.simple_types,
+            self.validator.attribute_type(index),
+        );
+        match T::parse(Text::new(value, types, ty, self.reader.tag())) {
+            Ok(value) => Ok(Some(value)),
+            Err(cause) => Err(self.unfit_attribute(local, &cause)),
+        }
+    }
+
+    #[cold]
+    fn unfit_attribute(&mut self, local: &str, cause: &ValueError) -> DocumentError {
+        self.error("limit-exceeded", &format!("/@{local}"), cause.to_string())
     }
 
     /// Those that a wildcard admits.
@@ -84,21 +97,6 @@ impl Decoder<'_> {
         (0..tag.attribute_count()).map(|index| tag.attribute(index))
     }
 
-    fn attribute_text(&self, name: NameRef<'_>) -> Option<Text<'_>> {
-        let attribute = self
-            .attributes()
-            .find(|attribute| is_same(attribute.name, name))?;
-        let ty = self
-            .declaration_of(name)
-            .map_or(SimpleId::ANY, |declaration| declaration.ty);
-        Some(Text::new(
-            attribute.value,
-            &self.components.simple_types,
-            ty,
-            self.reader.tag(),
-        ))
-    }
-
     fn collect_attributes(
         &mut self,
         is_wanted: impl Fn(&Self, NameRef<'_>) -> bool,
@@ -140,7 +138,7 @@ impl Decoder<'_> {
             .attributes
             .iter()
             .map(|used| &components[used.attribute]);
-        declarations.find(|declaration| is_same((&declaration.name).into(), name))
+        declarations.find(|declaration| is_same_name((&declaration.name).into(), name))
     }
 
     fn complex_type(&self) -> Option<&'static ComplexType> {
@@ -149,12 +147,6 @@ impl Decoder<'_> {
             TypeId::Simple(_) => None,
         }
     }
-}
-
-/// Local names differ far more often than namespaces do.
-#[inline]
-fn is_same(a: NameRef<'_>, b: NameRef<'_>) -> bool {
-    a.local == b.local && a.namespace == b.namespace
 }
 
 /// The four attributes that any element may have (Part 1, §3.2.7).

@@ -82,10 +82,20 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    #[inline]
     pub fn one<T: Bind>(&mut self, term: Term) -> Result<T> {
+        if matches!(term.0, Kind::Element(_)) && !self.is_at(term)? {
+            return Err(self.unbound());
+        }
+        self.take(term)
+    }
+
+    /// Reads `term`. If that is an element, it is known to come next.
+    #[inline]
+    fn take<T: Bind>(&mut self, term: Term) -> Result<T> {
         match term.0 {
             Kind::Element(_) => {
-                self.enter(term)?;
+                self.enter()?;
                 let content = T::read(self);
                 if content.is_ok() {
                     self.leave()?;
@@ -96,9 +106,10 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    #[inline]
     pub fn optional<T: Bind>(&mut self, term: Term) -> Result<Option<T>> {
         if self.is_at(term)? {
-            self.one(term).map(Some)
+            self.take(term).map(Some)
         } else {
             Ok(None)
         }
@@ -127,7 +138,7 @@ impl<'a> Decoder<'a> {
             if items.is_empty() {
                 items.reserve_exact(1);
             }
-            items.push(self.one(term)?);
+            items.push(self.take(term)?);
         }
         Ok(items)
     }
@@ -200,7 +211,8 @@ impl<'a> Decoder<'a> {
         text.narrowed = actual.filter(|&actual| actual != ty);
         let value =
             T::parse(text).map_err(|cause| self.error("limit-exceeded", "", cause.to_string()))?;
-        if let Some(note) = self.markup.notes.get_mut(self.place.key())
+        if !self.markup.notes.is_empty()
+            && let Some(note) = self.markup.notes.get_mut(self.place.key())
             && let Some(noted) = &mut note.value
         {
             *noted = NotedValue {
@@ -242,11 +254,14 @@ impl<'a> Decoder<'a> {
 
     /// Enters a root whose children are read one at a time.
     pub(super) fn enter_root(&mut self, root: Term) -> Result<()> {
-        if let (false, Kind::Element(name)) = (self.is_at(root)?, root.0) {
+        if !self.is_at(root)? {
+            let Kind::Element(name) = root.0 else {
+                return Err(self.unbound());
+            };
             let message = format!("found `{}`, expected `{name}`", self.reader.tag().name());
             return Err(self.error("unexpected-element", "", message));
         }
-        self.enter(root)?;
+        self.enter()?;
         if self.current.ty != self.current.declaration.map(|element| element.ty) {
             let message = "a root whose `xsi:type` is a derived type can only be read whole";
             return Err(self.error("invalid-type", "", message.into()));
@@ -267,18 +282,18 @@ impl<'a> Decoder<'a> {
         Ok(self.reader.tag().name().into())
     }
 
-    fn enter(&mut self, term: Term) -> Result<()> {
-        if !self.is_at(term)? {
-            return Err(self.unbound());
-        }
+    fn enter(&mut self) -> Result<()> {
         self.descend()?;
         if self.outer.len() == 1 {
             self.markup.bindings = self.bindings();
         }
-        self.note_markup();
+        if self.reader.tag().may_have_qualified_attributes() {
+            self.note_markup();
+        }
         Ok(())
     }
 
+    #[inline(always)]
     fn descend(&mut self) -> Result<()> {
         self.peek()?;
         let Next::Start(open) = self.next else {
@@ -308,16 +323,18 @@ impl<'a> Decoder<'a> {
 
     /// Reads what follows the root.
     pub(super) fn finish(&mut self) -> Result<()> {
-        while !matches!(self.advance()?, Event::Eof) {}
+        while !matches!(self.advance(false)?, Event::Eof) {}
         self.validator.finish();
         self.check()
     }
 
+    #[inline]
     fn is_at(&mut self, term: Term) -> Result<bool> {
         self.peek()?;
         Ok(self.is_next(term))
     }
 
+    #[inline(always)]
     fn is_next(&self, term: Term) -> bool {
         match self.next {
             _ if !self.text.is_empty() => term.starts_with_text(),
@@ -340,7 +357,8 @@ impl<'a> Decoder<'a> {
 
     fn read_next(&mut self) -> Result<()> {
         while matches!(self.next, Next::Unread) {
-            match self.advance()? {
+            let ignores_space = !self.current.holds_text && self.validator.ignores_space();
+            match self.advance(ignores_space)? {
                 Event::Start => self.assess()?,
                 Event::Text => {
                     self.validator.text(self.reader.text());
@@ -384,7 +402,7 @@ impl<'a> Decoder<'a> {
     fn skip(&mut self) -> Result<()> {
         let mut depth = 1;
         while depth > 0 {
-            match self.advance()? {
+            match self.advance(false)? {
                 Event::Start => depth += 1,
                 Event::Text => {}
                 Event::End | Event::Eof => depth -= 1,
@@ -404,10 +422,10 @@ impl<'a> Decoder<'a> {
         )
     }
 
-    #[inline]
-    fn advance(&mut self) -> Result<Event> {
+    #[inline(always)]
+    fn advance(&mut self, ignores_space: bool) -> Result<Event> {
         self.reader
-            .advance()
+            .advance_over(ignores_space)
             .map_err(|error| DocumentError::unreadable(error, self.validator.path()))
     }
 

@@ -1,18 +1,22 @@
 //! A start tag: its syntax (§3.1), its attributes' values and its namespaces.
 
+mod plain;
+
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::format;
 use std::ops::Range;
 use std::prelude::rust_2024::*;
 
+use self::plain::{SPACE, plain_name, plain_value, skip};
 use super::cursor::Cursor;
 use super::dtd::{AttributeList, Dtd};
 use super::entities::Entities;
 use super::error::{over_size_limit, quoted};
-use super::input::position_after;
+use super::lines::position_after;
 use super::scope::Scope;
 use crate::source::{Fault, MAX_VALUE_BYTES};
+use crate::xml::content::{is_same, is_same_bytes};
 use crate::xml::event::{AttributeRef, Position, StartTag};
 use crate::xml::name::{NameRef, Prefixes};
 
@@ -35,6 +39,7 @@ pub(super) struct Tag {
     pub(super) scope: Scope,
     position: Position,
     is_in_entity: bool,
+    may_have_qualified_attributes: bool,
     /// The last offset in `written` that was placed, so that placing all attributes is linear.
     placed: Cell<(usize, Position)>,
 }
@@ -64,8 +69,17 @@ impl Tag {
         self.written_length = self.written.len();
     }
 
-    /// Reads what was loaded, and adds its bindings to the scope.
-    pub(super) fn parse(
+    /// Finds the name and the attributes in what was loaded.
+    pub(super) fn scan(&mut self, entities: &mut Entities) -> Result<(), Fault> {
+        self.attributes.clear();
+        self.normalized.clear();
+        self.name = scan_name(&self.written, 1)?;
+        self.scan_attributes(entities)
+    }
+
+    /// Completes what was scanned, and adds its bindings to the scope.
+    #[inline]
+    pub(super) fn resolve(
         &mut self,
         position: Position,
         is_in_entity: bool,
@@ -74,18 +88,16 @@ impl Tag {
         self.position = position;
         self.is_in_entity = is_in_entity;
         self.placed.set((0, position));
-        self.attributes.clear();
-        self.normalized.clear();
-        self.name = scan_name(&self.written, 1)?;
-        self.scan_attributes(&mut dtd.entities)?;
-        if let Some(list) = dtd.attribute_lists.get(self.written_name()) {
+        if !dtd.attribute_lists.is_empty()
+            && let Some(list) = dtd.attribute_lists.get(self.written_name())
+        {
             self.apply(list, &mut dtd.entities)?;
         }
-        if self
+        self.may_have_qualified_attributes = self
             .attributes
             .iter()
-            .any(|attribute| self.concerns_namespaces(attribute.name))
-        {
+            .any(|attribute| self.concerns_namespaces(attribute.name));
+        if self.may_have_qualified_attributes {
             self.resolve_attributes()?;
         }
         self.name.binding = self.binding_of(self.name)?;
@@ -98,6 +110,21 @@ impl Tag {
     #[inline]
     pub(super) fn written_name(&self) -> &str {
         self.spelling(self.name)
+    }
+
+    /// The tag as it was written, but for its `>` or `/>`.
+    pub(super) fn source(&self) -> &str {
+        &self.written[..self.written_length]
+    }
+
+    /// The index and the value of an attribute.
+    #[inline]
+    pub(super) fn find(&self, name: NameRef<'_>) -> Option<(usize, &str)> {
+        let index = self.attributes.iter().position(|attribute| {
+            is_same_bytes(self.local(attribute.name), name.local.as_bytes())
+                && is_same(self.namespace(attribute.name), name.namespace)
+        })?;
+        Some((index, self.value(&self.attributes[index])))
     }
 
     #[inline]
@@ -238,9 +265,8 @@ impl Tag {
     #[inline]
     fn refuse_duplicates(&self) -> Result<(), Fault> {
         let attributes = &self.attributes;
-        let local = |name: QualifiedName| &self.written.as_bytes()[name.local..name.end];
-        let namespace = |name: QualifiedName| self.scope.namespace(name.binding);
-        let is_same = |a, b| local(a) == local(b) && namespace(a) == namespace(b);
+        let (local, namespace) = (|name| self.local(name), |name| self.namespace(name));
+        let is_same = |a, b| is_same_bytes(local(a), local(b)) && namespace(a) == namespace(b);
         let repeated = if attributes.len() <= FEW_ATTRIBUTES {
             (1..attributes.len())
                 .map(|index| (attributes[index].name, &attributes[..index]))
@@ -276,18 +302,27 @@ impl Tag {
     }
 
     #[inline(always)]
-    fn expanded(&self, name: QualifiedName) -> NameRef<'_> {
-        let namespace = match name.binding {
+    fn local(&self, name: QualifiedName) -> &[u8] {
+        &self.written.as_bytes()[name.local..name.end]
+    }
+
+    #[inline(always)]
+    fn namespace(&self, name: QualifiedName) -> &str {
+        match name.binding {
             Scope::NO_NAMESPACE => &self.written[..0],
             binding => self.scope.namespace(binding),
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn expanded(&self, name: QualifiedName) -> NameRef<'_> {
         NameRef {
-            namespace,
+            namespace: self.namespace(name),
             local: &self.written[name.local..name.end],
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&self, attribute: &Attribute) -> &str {
         let values = if attribute.is_normalized {
             &self.normalized
@@ -307,7 +342,7 @@ impl Prefixes for Tag {
 }
 
 impl StartTag for Tag {
-    #[inline]
+    #[inline(always)]
     fn name(&self) -> NameRef<'_> {
         self.expanded(self.name)
     }
@@ -318,6 +353,11 @@ impl StartTag for Tag {
     }
 
     #[inline]
+    fn may_have_qualified_attributes(&self) -> bool {
+        self.may_have_qualified_attributes
+    }
+
+    #[inline(always)]
     fn attribute(&self, index: usize) -> AttributeRef<'_> {
         let attribute = &self.attributes[index];
         AttributeRef {
@@ -352,62 +392,9 @@ fn declared_prefix(written: &str, name: QualifiedName) -> Option<&str> {
     }
 }
 
-// Classes of bytes, for the usual tag: ASCII names, and values that need no normalising.
-const NAME_START: u8 = 1;
-const NAME: u8 = 2;
-const SPACE: u8 = 4;
-const PLAIN_VALUE: u8 = 8;
-
-static CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < classes.len() {
-        classes[byte] = match byte as u8 {
-            b'A'..=b'Z' | b'a'..=b'z' | b'_' => NAME_START | NAME | PLAIN_VALUE,
-            b'0'..=b'9' | b'-' | b'.' => NAME | PLAIN_VALUE,
-            b' ' => SPACE | PLAIN_VALUE,
-            b'\t' | b'\n' | b'\r' => SPACE,
-            b'<' | b'&' | b'"' | b'\'' => 0,
-            _ => PLAIN_VALUE,
-        };
-        byte += 1;
-    }
-    classes
-};
-
 #[inline]
-fn is_at(bytes: &[u8], at: usize, class: u8) -> bool {
-    bytes
-        .get(at)
-        .is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
-}
-
-#[inline]
-fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
-    while is_at(bytes, at, class) {
-        at += 1;
-    }
-    at
-}
-
-#[inline(always)]
 fn scan_name(text: &str, start: usize) -> Result<QualifiedName, Fault> {
-    let bytes = text.as_bytes();
-    let (mut local, mut end) = (start, skip(bytes, start, NAME));
-    if bytes.get(end) == Some(&b':') {
-        local = end + 1;
-        end = skip(bytes, local, NAME);
-    }
-    let goes_on = matches!(bytes.get(end), Some(b':' | 0x80..));
-    if goes_on || !is_at(bytes, start, NAME_START) || !is_at(bytes, local, NAME_START) {
-        return scan_any_name(text, start);
-    }
-    Ok(QualifiedName {
-        start,
-        local,
-        end,
-        binding: Scope::NO_NAMESPACE,
-    })
+    plain_name(text.as_bytes(), start).map_or_else(|| scan_any_name(text, start), Ok)
 }
 
 #[cold]
@@ -420,16 +407,6 @@ fn scan_any_name(text: &str, start: usize) -> Result<QualifiedName, Fault> {
         end: start + name.len(),
         binding: Scope::NO_NAMESPACE,
     })
-}
-
-/// The value after the name that ends at `at`, if it is `="…"` with nothing to normalise.
-#[inline]
-fn plain_value(bytes: &[u8], at: usize) -> Option<Range<usize>> {
-    let &[b'=', quote @ (b'"' | b'\'')] = bytes.get(at..at + 2)? else {
-        return None;
-    };
-    let end = skip(bytes, at + 2, PLAIN_VALUE);
-    (bytes.get(end) == Some(&quote)).then_some(at + 2..end)
 }
 
 fn scan_value(text: &str, at: usize) -> Result<Range<usize>, Fault> {
