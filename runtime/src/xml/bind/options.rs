@@ -98,6 +98,7 @@ impl StackBudget {
         self.start = stack_address();
     }
 
+    #[inline]
     pub(super) fn is_spent(self) -> bool {
         self.start.abs_diff(stack_address()) > self.bytes
     }

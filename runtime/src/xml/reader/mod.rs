@@ -14,6 +14,8 @@ mod lines;
 mod markup;
 mod scope;
 mod tag;
+#[cfg(test)]
+mod tests;
 
 use std::format;
 use std::io::BufRead;
@@ -138,7 +140,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// After `Start`, the index and the value of one of the tag's attributes.
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, name: NameRef<'_>) -> Option<(usize, &str)> {
         self.tag.find(name)
     }

@@ -78,6 +78,7 @@ impl<'s> Validator<'s> {
         }
     }
 
+    #[inline(never)]
     fn check_attribute(
         &mut self,
         tag: &impl StartTag,
@@ -107,6 +108,7 @@ impl<'s> Validator<'s> {
     }
 
     /// Whether the attribute is one of XSD's own, or is the wildcard's to judge.
+    #[inline(never)]
     fn check_without_use(
         &mut self,
         tag: &impl StartTag,
@@ -247,6 +249,7 @@ impl<'s> Validator<'s> {
     }
 
     /// Reports the required attributes that are absent, and supplies the defaults of the others.
+    #[inline(never)]
     fn check_absent(&mut self, tag: &impl StartTag, uses: &[AttributeUse]) {
         for (known, used) in uses.iter().enumerate() {
             let declared = &self.components[used.attribute];

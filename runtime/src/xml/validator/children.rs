@@ -109,6 +109,7 @@ impl<'s> Validator<'s> {
         Placement::of(matched, basis)
     }
 
+    #[inline(never)]
     fn place_with_care(&mut self, level: usize, name: NameRef<'_>, child: Child<'_>) -> Placement {
         if let Some(owner) = self.frames[level].may_wrap {
             self.settle_wrapper(level, owner, child);

@@ -45,6 +45,7 @@ impl Overrides {
 
 impl<'s> Validator<'s> {
     /// Fills in the new frame, and checks the start tag.
+    #[inline(always)]
     pub(super) fn open(&mut self, tag: &impl StartTag, mut placement: Placement) -> Assessment {
         let overrides = Overrides::of(tag);
         if placement.basis == Basis::Strict && overrides.ty.is_none() {
@@ -224,6 +225,7 @@ impl<'s> Validator<'s> {
     }
 
     /// The type that `xsi:type` names, even if the element may not have it.
+    #[inline(never)]
     fn named_type(
         &mut self,
         tag: &impl StartTag,
@@ -269,6 +271,7 @@ impl<'s> Validator<'s> {
     }
 
     /// Whether `xsi:nil` makes the element nil, even if it may not be.
+    #[inline(never)]
     fn is_nil(&mut self, tag: &impl StartTag, element: Option<ElementId>, index: usize) -> bool {
         let text = tag.attribute(index).value.trim_matches(is_space);
         let is_true = matches!(text, "true" | "1");
@@ -310,7 +313,7 @@ impl<'s> Validator<'s> {
         is_true && declared.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect_content(&mut self, element: Option<ElementId>, ty: TypeId, is_nil: bool) {
         let (components, tables) = (self.components, self.tables);
         let frame = &mut self.frames[self.depth - 1];

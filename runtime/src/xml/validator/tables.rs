@@ -134,16 +134,22 @@ impl<T: Copy> ByName<T> {
 
     #[inline(always)]
     pub(super) fn get(&self, name: NameRef<'_>) -> Option<T> {
-        let index = if self.0.len() <= MAX_SCANNED {
-            self.0
-                .iter()
-                .position(|(known, _)| is_same_name(known.into(), name))
-        } else {
-            self.0
-                .binary_search_by(|(known, _)| sort_key(known.into()).cmp(&sort_key(name)))
-                .ok()
-        };
-        index.map(|index| self.0[index].1)
+        if self.0.len() > MAX_SCANNED {
+            return self.search(name);
+        }
+        // Unlike `find`, a loop is sure to be inlined.
+        for (known, item) in &self.0 {
+            if is_same_name(known.into(), name) {
+                return Some(*item);
+            }
+        }
+        None
+    }
+
+    fn search(&self, name: NameRef<'_>) -> Option<T> {
+        let index =
+            (self.0).binary_search_by(|(known, _)| sort_key(known.into()).cmp(&sort_key(name)));
+        index.ok().map(|index| self.0[index].1)
     }
 }
 

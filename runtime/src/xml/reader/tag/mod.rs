@@ -118,13 +118,16 @@ impl Tag {
     }
 
     /// The index and the value of an attribute.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, name: NameRef<'_>) -> Option<(usize, &str)> {
-        let index = self.attributes.iter().position(|attribute| {
-            is_same_bytes(self.local(attribute.name), name.local.as_bytes())
+        for (index, attribute) in self.attributes.iter().enumerate() {
+            if is_same_bytes(self.local(attribute.name), name.local.as_bytes())
                 && is_same(self.namespace(attribute.name), name.namespace)
-        })?;
-        Some((index, self.value(&self.attributes[index])))
+            {
+                return Some((index, self.value(attribute)));
+            }
+        }
+        None
     }
 
     #[inline]
