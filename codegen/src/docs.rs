@@ -8,8 +8,9 @@ const WIDTH: usize = 88;
 
 /// A doc comment: the user's `description`, if there is one, then a line of our own Markdown.
 pub(crate) fn comment(description: &str, markdown: &str) -> TokenStream {
-    let mut lines = prose(description);
-    if !lines.is_empty() {
+    let mut lines = Vec::new();
+    for paragraph in paragraphs(description) {
+        lines.extend(prose(&paragraph));
         lines.push(String::new());
     }
     lines.push(markdown.to_owned());
@@ -36,6 +37,23 @@ pub(crate) fn alias(original: &str, rust_name: &str) -> Option<TokenStream> {
         && words(original).collect::<Vec<_>>().join(" ") == original
         && !original.contains(['"', '\'']);
     allowed.then(|| quote!(#[doc(alias = #original)]))
+}
+
+/// A blank line ends a paragraph, and each item of a list is one.
+fn paragraphs(text: &str) -> Vec<String> {
+    let mut paragraphs = vec![String::new()];
+    for line in text.lines() {
+        let starts_anew = words(line).next().is_none_or(|first| {
+            let mark = first.trim_start_matches(|c: char| c.is_ascii_digit());
+            matches!(first, "-" | "*" | "•") || (mark != first && matches!(mark, "." | ")"))
+        });
+        match paragraphs.last_mut() {
+            Some(paragraph) if !starts_anew => paragraph.extend([" ", line]),
+            _ => paragraphs.push(line.into()),
+        }
+    }
+    paragraphs.retain(|paragraph| words(paragraph).next().is_some());
+    paragraphs
 }
 
 /// One wrapped paragraph. Without indentation or fences, no part of it can become a doctest.
@@ -113,6 +131,19 @@ mod tests {
         ] {
             assert_eq!(prose(text), [expected]);
         }
+    }
+
+    #[test]
+    fn paragraphs_and_items_stay_apart() {
+        let text = "One of\n  these:\n  - a\n    and so on\n  2) b\n\n\n  The end.";
+        let found: Vec<_> = paragraphs(text)
+            .iter()
+            .flat_map(|text| prose(text))
+            .collect();
+        assert_eq!(
+            found,
+            ["One of these:", r"\- a and so on", r"2\) b", "The end."]
+        );
     }
 
     #[test]

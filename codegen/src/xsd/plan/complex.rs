@@ -94,7 +94,8 @@ impl Planner<'_> {
 
     pub(super) fn define_pending(&mut self) {
         while let Some((id, item)) = self.pending.pop_front() {
-            self.items[item.0].shape = Shape::Struct(self.define(id, &self.name_of(item)));
+            self.items[item.0].shape =
+                Shape::Struct(Box::new(self.define(id, &self.name_of(item))));
         }
     }
 
@@ -200,11 +201,11 @@ impl Planner<'_> {
         let Shape::Struct(whole) = &self.items[whole.0].shape else {
             return None;
         };
-        let shape = Shape::Struct(Struct {
+        let shape = Shape::Struct(Box::new(Struct {
             content: Vec::new(),
             order: None,
-            ..whole.clone()
-        });
+            ..Struct::clone(whole)
+        }));
         let attributes = self.attribute_structs.get(&id).copied().unwrap_or_else(|| {
             let summary = format!("The attributes of a `{owner}`, without its children.");
             let label = self.own_label(&format!("{owner}Attributes"), summary);

@@ -168,10 +168,10 @@ impl Planner<'_> {
             is_optional: false,
             max: Some(1),
         };
-        Shape::Struct(Struct {
+        Shape::Struct(Box::new(Struct {
             is_group: true,
             ..self.fields(once, owner, &mut Scope::default())
-        })
+        }))
     }
 
     /// The elements that may stand where a content model names `element`.

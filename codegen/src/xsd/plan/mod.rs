@@ -52,7 +52,7 @@ pub(super) enum Shape {
     /// Each label's `original` is the value.
     Enumeration(Vec<Label>),
     Union(Vec<(Label, Type)>),
-    Struct(Struct),
+    Struct(Box<Struct>),
     /// A choice, a substitution group, or any child of one element.
     Choice(Vec<Slot>),
     Derived(Vec<Derived>),
@@ -276,7 +276,7 @@ impl<'a> Planner<'a> {
 
     /// Adds an item whose shape is set later, as that may refer to it.
     fn declare(&mut self, label: Label) -> ItemId {
-        self.add(label, Shape::Struct(Struct::default()))
+        self.add(label, Shape::Struct(Box::default()))
     }
 
     fn add(&mut self, label: Label, shape: Shape) -> ItemId {

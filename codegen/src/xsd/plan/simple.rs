@@ -208,18 +208,28 @@ fn variants(values: &[Enumerated]) -> Vec<Label> {
     distinct.map(label).collect()
 }
 
-/// Spells out what case conversion would drop, where that is all that tells values apart.
+/// Spells out what case conversion would drop, where that may be all that tells values apart: in a
+/// number, in a value without letters, and at either end, as in `C++` or `<5`.
 fn in_words(value: &str) -> String {
-    let is_number = value.parse::<f64>().is_ok();
     if value.is_empty() {
         return "empty".into();
-    } else if !is_number && value.chars().any(char::is_alphanumeric) {
-        return value.into();
     }
-    let word = |c| match c {
+    let spelled = |text: &str| text.chars().map(word).collect::<String>();
+    if value.parse::<f64>().is_ok() || !value.chars().any(char::is_alphanumeric) {
+        return spelled(value);
+    }
+    let is_sign = |c| matches!(c, '+' | '-' | '#' | '*' | '<' | '>' | '=' | '%');
+    let start = value.len() - value.trim_start_matches(is_sign).len();
+    let end = value.trim_end_matches(is_sign).len();
+    spelled(&value[..start]) + &value[start..end] + &spelled(&value[end..])
+}
+
+fn word(symbol: char) -> String {
+    match symbol {
         '+' => " plus ".into(),
         '-' => " minus ".into(),
         '.' => " point ".into(),
+        '#' => " sharp ".into(),
         '*' => " star ".into(),
         '/' => " slash ".into(),
         '<' => " less ".into(),
@@ -227,9 +237,8 @@ fn in_words(value: &str) -> String {
         '=' => " equal ".into(),
         '!' => " not ".into(),
         '%' => " percent ".into(),
-        other => String::from(other),
-    };
-    value.chars().map(word).collect()
+        other => other.into(),
+    }
 }
 
 struct NoPrefixes;
@@ -237,5 +246,26 @@ struct NoPrefixes;
 impl Prefixes for NoPrefixes {
     fn namespace_of(&self, prefix: &str) -> Option<&str> {
         prefix.is_empty().then_some("")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signs_that_tell_values_apart_are_in_the_name() {
+        for (value, name) in [
+            ("C", "C"),
+            ("C++", "CPlusPlus"),
+            ("C#", "CSharp"),
+            ("A-", "AMinus"),
+            ("<5", "Less5"),
+            ("-1.5", "Minus1Point5"),
+            ("en-GB", "EnGb"),
+            ("Dr.", "Dr"),
+        ] {
+            assert_eq!(upper_camel(&in_words(value), "value"), name);
+        }
     }
 }
