@@ -109,3 +109,14 @@ fn what_multiplies_or_nests_without_end_names_the_limit() {
 fn the_schemas_that_ship_are_clean() {
     assert!(lint(&Sandbox::new(), &["builtin:profile", "builtin:opreport"]).is_empty());
 }
+
+#[test]
+fn a_later_version_of_xsd_is_named() {
+    let body = "<xs:complexType name='T'><xs:assert test='a'/></xs:complexType>";
+    assert_eq!(
+        lint(Sandbox::new().write("s.xsd", schema("", body)), &[]),
+        [
+            "s.xsd:2:26 invalid-schema: `complexType` cannot hold `assert`: it belongs to XSD 1.1, which is not supported"
+        ]
+    );
+}

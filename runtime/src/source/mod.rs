@@ -183,7 +183,11 @@ pub fn named_encoding(bytes: &[u8]) -> Result<&'static Encoding, Fault> {
         && let Some(Ok(label)) = declaration.encoding()
     {
         let unknown = || Fault::syntax(format!("the encoding `{label}` is not known"), 0);
-        let declared = declaration.encoder().ok_or_else(unknown)?;
+        let mut declared = declaration.encoder().ok_or_else(unknown)?;
+        // The Encoding Standard reads ASCII as windows-1252, which would garble stray UTF-8.
+        if label.to_ascii_lowercase().ends_with("ascii") {
+            declared = encoding_rs::UTF_8;
+        }
         // A declaration is in UTF-16 exactly when it could not be read as ASCII, whatever it says.
         if declared.is_ascii_compatible() && reader.get_ref().encoding().is_ascii_compatible() {
             return Ok(declared);

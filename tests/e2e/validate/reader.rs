@@ -129,7 +129,7 @@ fn the_bom_or_the_declaration_names_the_encoding() {
     };
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let documents: [Vec<u8>; 7] = [
+    let documents: [Vec<u8>; 8] = [
         utf16(&format!("\u{FEFF}{body}"), u16::to_le_bytes),
         utf16(&format!("\u{FEFF}{}", declared("UTF-16")), u16::to_be_bytes),
         utf16(&declared("UTF-16"), u16::to_be_bytes),
@@ -138,6 +138,7 @@ fn the_bom_or_the_declaration_names_the_encoding() {
         utf16(&format!("\u{FEFF}{}", declared("UTF-8")), u16::to_le_bytes),
         format!("\u{FEFF}{}", declared("ISO-8859-1")).into(),
         declared("UTF-16").into(),
+        declared("US-ASCII").into(),
     ];
     for (index, document) in documents.iter().enumerate() {
         assert!(read(&document[..]).unwrap() == events, "{index}");

@@ -27,6 +27,16 @@ pub(super) struct Node {
     pub(super) bindings: Arc<Vec<(String, String)>>,
 }
 
+const XSD_1_1_ELEMENTS: &[&str] = &[
+    "alternative",
+    "assert",
+    "assertion",
+    "defaultOpenContent",
+    "explicitTimezone",
+    "openContent",
+    "override",
+];
+
 pub(super) struct Attribute {
     pub(super) name: &'static str,
     pub(super) value: String,
@@ -291,6 +301,8 @@ impl Parser<'_> {
             .map_or(open, |last| &open[..=last]);
         let reason = if child.tag_name().namespace() != Some(XSD) {
             ": it is not in XSD's namespace".into()
+        } else if XSD_1_1_ELEMENTS.contains(&name) {
+            ": it belongs to XSD 1.1, which is not supported".into()
         } else if !tags(all).contains(&name) {
             suggestion(name, tags(all))
         } else if reachable.is_empty() {

@@ -49,7 +49,9 @@ fn namespace(uri: &str) -> String {
 pub(super) fn wildcard(noun: &str, namespaces: &Namespaces) -> String {
     match namespaces {
         Namespaces::Any => format!("any {noun}"),
-        Namespaces::Not(excluded) if excluded.is_empty() => format!("an {noun} in a namespace"),
+        Namespaces::Not(excluded) if excluded.is_empty() => {
+            format!("any {noun} that has a namespace")
+        }
         Namespaces::Not(excluded) => {
             format!("an {noun} in a namespace other than {}", quoted(excluded))
         }
