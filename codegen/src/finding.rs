@@ -51,6 +51,12 @@ pub(crate) enum Place {
     /// In a document that was streamed.
     #[cfg(feature = "xsd")]
     Document(Box<DocumentPlace>),
+    /// In a trace file, or all of it.
+    Trace {
+        file: Arc<Path>,
+        record: Option<u64>,
+        offset: Option<u64>,
+    },
 }
 
 #[cfg(feature = "xsd")]
@@ -102,6 +108,7 @@ impl Finding {
             Place::Span(span) => span.source.path(),
             #[cfg(feature = "xsd")]
             Place::Document(place) => &place.file,
+            Place::Trace { file, .. } => file,
         }
     }
 
@@ -112,6 +119,26 @@ impl Finding {
             Place::Span(span) => Some(span.position()),
             #[cfg(feature = "xsd")]
             Place::Document(place) => Some(place.position),
+            Place::Trace { .. } => None,
+        }
+    }
+
+    /// The record that holds a fault in a trace, counting 128-byte slots from 0 through the set.
+    #[must_use]
+    pub fn record(&self) -> Option<u64> {
+        match self.place {
+            Place::Trace { record, .. } => record,
+            _ => None,
+        }
+    }
+
+    /// Where in [`file`](Self::file) a fault in a trace starts, in bytes. A finding with neither
+    /// this nor a [`position`](Self::position) is about the whole file.
+    #[must_use]
+    pub fn offset(&self) -> Option<u64> {
+        match self.place {
+            Place::Trace { offset, .. } => offset,
+            _ => None,
         }
     }
 
@@ -119,7 +146,7 @@ impl Finding {
     #[must_use]
     pub fn element_path(&self) -> Option<&str> {
         match &self.place {
-            Place::Span(_) => None,
+            Place::Span(_) | Place::Trace { .. } => None,
             #[cfg(feature = "xsd")]
             Place::Document(place) => Some(&*place.path).filter(|path| !path.is_empty()),
         }
@@ -129,8 +156,7 @@ impl Finding {
     pub(crate) fn span(&self) -> Option<&Span> {
         match &self.place {
             Place::Span(span) => Some(span),
-            #[cfg(feature = "xsd")]
-            Place::Document(_) => None,
+            _ => None,
         }
     }
 

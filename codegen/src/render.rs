@@ -47,6 +47,7 @@ fn render(finding: &Finding, renderer: &Renderer) -> String {
         }
         #[cfg(feature = "xsd")]
         Place::Document(place) => add_document_line(group, place),
+        Place::Trace { .. } => group.element(Origin::path(place_in_trace(finding))),
     };
     for mark in far {
         group = add_excerpt(group, &[mark]);
@@ -123,6 +124,16 @@ fn add_snippet<'a>(
     match position {
         Some(position) => group.element(origin(path, position)).element(snippet),
         None => group.element(snippet.path(path)),
+    }
+}
+
+/// Such as `run.1.trace: record 3, offset 384`.
+fn place_in_trace(finding: &Finding) -> String {
+    let path = printable(&finding.file().to_string_lossy());
+    match (finding.record(), finding.offset()) {
+        (Some(record), Some(offset)) => format!("{path}: record {record}, offset {offset}"),
+        (None, Some(offset)) => format!("{path}: offset {offset}"),
+        (_, None) => path,
     }
 }
 

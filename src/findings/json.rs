@@ -17,6 +17,10 @@ struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
@@ -50,6 +54,8 @@ fn entry(finding: &Finding) -> Entry<'_> {
         file: finding.file().to_string_lossy(),
         line,
         column,
+        record: finding.record(),
+        offset: finding.offset(),
         path: finding.element_path(),
         notes: finding.notes(),
         help: finding.help(),
