@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use pexgen_codegen::internal::{Input, Settings, read_layouts};
+use pexgen_codegen::internal::{Config, Input, Settings, read_layouts};
 use pexgen_runtime::layout::Layouts;
+
+use crate::config::ConfigChoice;
 
 #[derive(clap::Args)]
 pub(crate) struct Definitions {
@@ -15,17 +17,25 @@ pub(crate) struct Definitions {
     /// Look for includes by file name in this folder; may be repeated
     #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+
+    #[command(flatten)]
+    config: ConfigChoice,
 }
 
 impl Definitions {
+    pub(crate) fn config(&self) -> Result<Config> {
+        self.config.load()
+    }
+
+    /// The options over `pexgen.toml`.
     pub(crate) fn settings(&self) -> Result<Settings> {
         for folder in self.sysroot.iter().chain(&self.include_dirs) {
             ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         }
-        Ok(Settings {
-            sysroot: self.sysroot.clone(),
-            include_dirs: self.include_dirs.clone(),
-        })
+        let mut settings = self.config()?.settings;
+        settings.sysroot = self.sysroot.clone().or(settings.sysroot);
+        settings.include_dirs.splice(..0, self.include_dirs.clone());
+        Ok(settings)
     }
 
     /// The layouts of a run. `main` prints the findings that leave one in doubt, and exits with 1.

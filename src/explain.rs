@@ -1,6 +1,5 @@
-use anyhow::{Result, bail};
-use pexgen_codegen::internal::RULES;
-use pexgen_runtime::source::nearest;
+use anyhow::{Error, Result};
+use pexgen_codegen::internal::{RULES, Rule};
 
 use crate::Outcome;
 use crate::output::Output;
@@ -43,16 +42,11 @@ fn list() -> String {
 }
 
 fn explain(name: &str) -> Result<String> {
-    if let Some(rule) = RULES.iter().find(|rule| rule.name == name) {
-        return Ok(format!(
-            "# {} ({})\n\n{}",
-            rule.name,
-            rule.severity,
-            rule.explanation()
-        ));
-    }
-    match nearest(name, RULES.iter().map(|rule| rule.name)) {
-        Some(meant) => bail!("there is no rule `{name}`: did you mean `{meant}`?"),
-        None => bail!("there is no rule `{name}`; `pexgen explain` lists them"),
-    }
+    let rule = Rule::named(name).map_err(Error::msg)?;
+    Ok(format!(
+        "# {} ({})\n\n{}",
+        rule.name,
+        rule.severity,
+        rule.explanation()
+    ))
 }

@@ -4,14 +4,14 @@ use anyhow::Result;
 use pexgen_codegen::internal::{Input, Linter};
 
 use crate::definitions::Definitions;
-use crate::findings::{self, Report};
+use crate::findings::Report;
 use crate::{Outcome, walk};
 
 /// Check .pex files, group definitions, configurations and XSDs
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files, or folders to search
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Files, or folders to search [default: the paths in pexgen.toml, or .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -24,15 +24,14 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let settings = self.definitions.settings()?;
-        let files = walk::lintable_files(&self.paths)?;
+        let files = walk::lintable_files(&self.paths, &self.definitions.config()?)?;
         let mut linter = Linter::new(&settings);
         for file in &files {
             linter.lint(&Input::File(file.clone()))?;
         }
         let inputs = linter.files_read();
-        let found = linter.finish();
-        let outcome = self.report.write(&inputs, &found)?;
-        findings::summarize(&found, files.len());
-        Ok(outcome)
+        let tally = self.report.write_lint(&inputs, linter.finish())?;
+        tally.summarize(files.len());
+        Ok(tally.outcome())
     }
 }

@@ -1,5 +1,7 @@
 //! The `pexgen` command.
 
+mod completions;
+mod config;
 mod decode;
 mod definitions;
 mod document;
@@ -30,6 +32,7 @@ const EXIT_STATUS: &str =
 enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
+    Completions(completions::Args),
     Decode(decode::Args),
     Generate(generate::Args),
     Validate(validate::Args),
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Lint(args) => args.run(),
         Command::Explain(args) => args.run(),
+        Command::Completions(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Validate(args) => args.run(),

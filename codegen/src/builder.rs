@@ -6,6 +6,7 @@ use std::{env, fs, process};
 
 use pexgen_runtime::ByteOrder;
 
+use crate::config::{self, Config};
 use crate::generate::{Generated, generate_rust};
 use crate::input::BUILT_IN;
 use crate::{Error, Finding, Input, Settings};
@@ -17,7 +18,8 @@ use crate::{Error, Finding, Input, Settings};
 /// pexgen_codegen::Builder::new().file("trace.pex").run();
 /// ```
 ///
-/// Relative paths start at the crate's `Cargo.toml`.
+/// Relative paths start at the crate's `Cargo.toml`. The nearest `pexgen.toml`, beside that or above
+/// it, gives the rules' levels, further include folders, and the sysroot if none is set here.
 #[derive(Clone, Debug, Default)]
 #[must_use = "nothing is generated until `run` is called"]
 pub struct Builder {
@@ -139,7 +141,16 @@ impl Builder {
                 folder.display()
             )));
         }
-        generate_rust(input, &self.settings, self.byte_order)
+        let Config {
+            file, mut settings, ..
+        } = package_config()?;
+        settings.sysroot = self.settings.sysroot.clone().or(settings.sysroot);
+        settings
+            .include_dirs
+            .splice(..0, self.settings.include_dirs.clone());
+        let mut generated = generate_rust(input, &settings, self.byte_order)?;
+        generated.files.extend(file);
+        Ok(generated)
     }
 
     fn output_paths(&self) -> Result<Vec<PathBuf>, Error> {
@@ -167,6 +178,17 @@ impl Builder {
         }
         Ok(outputs)
     }
+}
+
+fn package_config() -> Result<Config, Error> {
+    // A crate that was packaged or vendored must build alike wherever it is unpacked.
+    let is_unpacked = ["Cargo.toml.orig", ".cargo-checksum.json"]
+        .iter()
+        .any(|mark| in_package(mark.as_ref()).exists());
+    if is_unpacked && !in_package(config::FILE_NAME.as_ref()).exists() {
+        return Ok(Config::default());
+    }
+    Config::find(&in_package("".as_ref()))
 }
 
 /// Starts a relative path at the package's folder, and keeps it short for messages. A macro runs

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use pexgen_runtime::source::{Source, first_tag};
 
+use crate::levels::{Judge, Levels, Purpose};
+use crate::{Finding, flood};
+
 /// What the names of the definitions and schemas that ship with pexgen start with.
 pub(crate) const BUILT_IN: &str = "builtin:";
 
@@ -72,11 +75,20 @@ pub(crate) fn looks_like_schema(start: &Source) -> bool {
     }
 }
 
-/// Where includes are looked for.
+/// Where includes are looked for, and how much findings count.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// What absolute includes are below.
     pub sysroot: Option<PathBuf>,
     /// Folders in which includes are looked for by file name.
     pub include_dirs: Vec<PathBuf>,
+    /// The rules' levels.
+    pub levels: Levels,
+}
+
+impl Settings {
+    /// Those of `findings` that count when code is generated.
+    pub(crate) fn for_generation(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        flood::sum_up_floods(Judge::new(self.levels.clone(), Purpose::Generate).judge_all(findings))
+    }
 }

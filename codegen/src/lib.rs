@@ -1,13 +1,16 @@
 //! Lints PDT definitions and generates Rust from them.
 
 mod builder;
+mod config;
 mod docs;
 #[cfg(feature = "xsd")]
 mod document;
 mod error;
 mod finding;
+mod flood;
 mod generate;
 mod input;
+mod levels;
 mod lint;
 mod names;
 mod pdt;
@@ -29,10 +32,13 @@ use crate::input::{Input, Settings};
 /// What the command and the macros use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::config::Config;
     #[cfg(feature = "xsd")]
     pub use crate::document::{DocumentFindings, Schemas};
+    pub use crate::flood::sum_up_floods;
     pub use crate::generate::{Generated, generate_rust};
     pub use crate::input::{Input, Settings};
+    pub use crate::levels::{Judge, Level, Levels, Purpose};
     pub use crate::lint::{Linter, is_lintable};
     pub use crate::pdt::read_layouts;
     pub use crate::render::render_styled;

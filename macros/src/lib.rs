@@ -28,7 +28,7 @@ use syn::{Error, Ident, LitStr, Token};
 /// | `byte_order = "big"` or `"little"` | for a definition that does not state its own |
 ///
 /// Relative paths start at the crate's `Cargo.toml`. The lint's errors fail the build; its
-/// warnings are not shown.
+/// warnings are not shown. The nearest `pexgen.toml` applies, as it does to the builder.
 #[proc_macro]
 pub fn include_pex(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     syn::parse(input)

@@ -1,25 +1,52 @@
 //! Findings on their way out, a file for each format.
 
+mod concise;
+mod fingerprint;
+mod github;
+mod gitlab;
 mod json;
+mod junit;
+mod levels;
+mod parts;
+mod sarif;
+mod tally;
 mod text;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pexgen_codegen::{Finding, Severity};
+use pexgen_codegen::Finding;
+use pexgen_codegen::internal::{Judge, Purpose, sum_up_floods};
 
+use self::concise::Concise;
+use self::github::Github;
+use self::gitlab::Gitlab;
 use self::json::Json;
+use self::junit::Junit;
+use self::levels::LevelOptions;
+use self::sarif::Sarif;
+pub(crate) use self::tally::Tally;
 use self::text::Text;
-use crate::Outcome;
+use crate::config::ConfigChoice;
 use crate::output::{self, Output};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     /// As rustc prints them
     Text,
+    /// One line each
+    Concise,
     /// One array
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A Code Quality report for GitLab
+    Gitlab,
+    /// SARIF 2.1.0
+    Sarif,
+    /// JUnit's XML
+    Junit,
 }
 
 /// A format takes findings one at a time, since a document or a trace can have millions.
@@ -40,6 +67,12 @@ pub(crate) struct Report {
 
     #[command(flatten)]
     output: Output,
+
+    #[command(flatten)]
+    levels: LevelOptions,
+
+    #[command(flatten)]
+    config: ConfigChoice,
 }
 
 impl Report {
@@ -48,31 +81,77 @@ impl Report {
         self.format == Format::Text
     }
 
-    pub(crate) fn write(&self, inputs: &[PathBuf], findings: &[Finding]) -> Result<Outcome> {
-        self.stream(inputs, |sink| {
-            findings.iter().try_for_each(|finding| sink.add(finding))
-        })?;
-        Ok(Tally::of(findings).outcome())
+    /// What applies the levels of the options and of `pexgen.toml`.
+    pub(crate) fn judge(&self, purpose: Purpose) -> Result<Judge> {
+        let levels = self.levels.over(self.config.load()?.settings.levels)?;
+        Ok(Judge::new(levels, purpose))
     }
 
-    /// Prints findings as `produce` comes upon them.
+    /// Prints the findings of a lint, which a flood does not drown.
+    pub(crate) fn write_lint(&self, inputs: &[PathBuf], findings: Vec<Finding>) -> Result<Tally> {
+        let judged = self.judge(Purpose::Lint)?.judge_all(findings);
+        let tally = Tally::of(&judged);
+        let printed = self.print(inputs, &sum_up_floods(judged))?;
+        Ok(Tally {
+            is_cut_short: printed.is_cut_short,
+            ..tally
+        })
+    }
+
+    /// Prints the findings of a check against a definition or a schema.
+    pub(crate) fn write(&self, inputs: &[PathBuf], findings: &[Finding]) -> Result<Tally> {
+        let judged = self.judge(Purpose::Check)?.judge_all(findings.into());
+        let printed = self.print(inputs, &judged)?;
+        Ok(Tally {
+            is_cut_short: printed.is_cut_short,
+            ..Tally::of(&judged)
+        })
+    }
+
+    /// The same, as `produce` comes upon them.
     pub(crate) fn stream(
         &self,
         inputs: &[PathBuf],
         produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
     ) -> Result<Tally> {
+        self.with_sink(inputs, Some(self.judge(Purpose::Check)?), produce)
+    }
+
+    fn print(&self, inputs: &[PathBuf], judged: &[Finding]) -> Result<Tally> {
+        self.with_sink(inputs, None, |sink| {
+            judged.iter().try_for_each(|finding| sink.print(finding))
+        })
+    }
+
+    fn with_sink(
+        &self,
+        inputs: &[PathBuf],
+        judge: Option<Judge>,
+        produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+    ) -> Result<Tally> {
+        let inputs: Vec<_> = inputs
+            .iter()
+            .cloned()
+            .chain(self.config.load()?.file)
+            .collect();
         let mut printer: Box<dyn Printer> = match self.format {
             Format::Text => Box::new(Text {
                 is_colored: self.output.is_colored(),
             }),
+            Format::Concise => Box::new(Concise),
             Format::Json => Box::new(Json::default()),
+            Format::Github => Box::new(Github::new()),
+            Format::Gitlab => Box::new(Gitlab::new()),
+            Format::Sarif => Box::new(Sarif::new()),
+            Format::Junit => Box::new(Junit::new()),
         };
         let mut tally = Tally::default();
-        let written = self.output.write(inputs, |out| {
+        let written = self.output.write(&inputs, |out| {
             produce(&mut Sink {
                 out,
                 printer: &mut *printer,
                 tally: &mut tally,
+                judge,
             })?;
             Ok(printer.finish(out)?)
         });
@@ -92,63 +171,27 @@ pub(crate) struct Sink<'a> {
     out: &'a mut dyn Write,
     printer: &'a mut dyn Printer,
     tally: &'a mut Tally,
+    /// Absent where the findings have been judged.
+    judge: Option<Judge>,
 }
 
 impl Sink<'_> {
     pub(crate) fn add(&mut self, finding: &Finding) -> Result<()> {
+        match self
+            .judge
+            .as_mut()
+            .map(|judge| judge.judge(finding.clone()))
+        {
+            Some(Some(judged)) => self.print(&judged),
+            Some(None) => Ok(()),
+            None => self.print(finding),
+        }
+    }
+
+    fn print(&mut self, finding: &Finding) -> Result<()> {
         self.tally.count(finding);
         Ok(self.printer.print(self.out, finding)?)
     }
-}
-
-#[derive(Default)]
-pub(crate) struct Tally {
-    errors: usize,
-    warnings: usize,
-    is_cut_short: bool,
-}
-
-impl Tally {
-    fn of(findings: &[Finding]) -> Self {
-        let mut tally = Self::default();
-        findings.iter().for_each(|finding| tally.count(finding));
-        tally
-    }
-
-    fn count(&mut self, finding: &Finding) {
-        match finding.severity() {
-            Severity::Error => self.errors += 1,
-            _ => self.warnings += 1,
-        }
-    }
-
-    pub(crate) fn outcome(&self) -> Outcome {
-        if self.errors > 0 {
-            Outcome::Errors
-        } else {
-            Outcome::Clean
-        }
-    }
-
-    /// Sums a whole run up on standard error.
-    pub(crate) fn summarize(&self, files: usize) {
-        if self.is_cut_short {
-            return;
-        }
-        let counted =
-            |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        output::remark(format_args!(
-            "checked {}: {}, {}",
-            counted(files, "file"),
-            counted(self.errors, "error"),
-            counted(self.warnings, "warning"),
-        ));
-    }
-}
-
-/// Sums a run up on standard error.
-pub(crate) fn summarize(findings: &[Finding], files: usize) {
-    Tally::of(findings).summarize(files);
 }
 
 /// Prints findings that are not the command's results on standard error.

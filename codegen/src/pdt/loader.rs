@@ -12,6 +12,7 @@ use super::include::{self, SDK_FOLDER, Target};
 use super::model::{Definition, GENERAL};
 use super::parse::parse;
 use super::syntax::{File, Kind, Spanned};
+use crate::levels::comments::Allowances;
 use crate::rules::{include_cycle, invalid_value, limit_exceeded, missing_include};
 use crate::{Error, Finding, Input, Settings};
 
@@ -101,8 +102,9 @@ impl<'a> Loader<'a> {
 
     fn link(&mut self, key: PathBuf, source: Source) -> Option<Linked> {
         self.chain.push((key.clone(), source.path().into()));
-        let linked =
-            parse(&Arc::new(source), &mut self.findings).map(|file| self.link_includes(file));
+        let source = Arc::new(source);
+        self.findings.extend(Allowances::of(&source).findings);
+        let linked = parse(&source, &mut self.findings).map(|file| self.link_includes(file));
         self.chain.pop();
         self.files.insert(key, linked.clone());
         linked

@@ -43,6 +43,7 @@ pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Er
         findings,
         files,
     } = load_run(input, settings)?;
+    let findings = settings.for_generation(findings);
     let run = definition
         .filter(|_| !findings.iter().any(Finding::is_error))
         .map(|definition| Run {

@@ -3,6 +3,8 @@
 //! A rule with a `check` function looks at the model. The others build the findings that the
 //! parser and the loader raise.
 
+use pexgen_runtime::source::nearest;
+
 use crate::pdt::model::Definition;
 use crate::{Finding, Severity};
 
@@ -24,6 +26,7 @@ mod duplicate_id;
 mod group_mismatch;
 mod header_mismatch;
 pub(crate) mod include_cycle;
+pub(crate) mod invalid_allow;
 pub(crate) mod invalid_schema;
 pub(crate) mod invalid_value;
 pub(crate) mod limit_exceeded;
@@ -69,6 +72,7 @@ pub static RULES: &[&Rule] = &[
     &unknown_element::RULE,
     &string_size::RULE,
     &duplicate_field::RULE,
+    &invalid_allow::RULE,
     &missing_byte_order::RULE,
     &unresolved_location::RULE,
 ];
@@ -102,6 +106,30 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The rule of this name, or a message with the nearest one.
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        if let Some(rule) = RULES.iter().find(|rule| rule.name == name) {
+            return Ok(rule);
+        }
+        let shown = name.escape_debug();
+        Err(match nearest(name, RULES.iter().map(|rule| rule.name)) {
+            Some(meant) => format!("there is no rule `{shown}`: did you mean `{meant}`?"),
+            None => format!("there is no rule `{shown}`; `pexgen explain` lists them"),
+        })
+    }
+
+    /// Refuses for the faults that end the checking, since a file would then pass unchecked.
+    pub(crate) fn may_be_lowered(&self) -> Result<(), String> {
+        let final_rules = [&syntax::RULE, &limit_exceeded::RULE, &invalid_schema::RULE];
+        if final_rules.iter().any(|rule| rule.name == self.name) {
+            return Err(format!(
+                "`{}` is always an error, since the rest of a file with this fault goes unchecked",
+                self.name
+            ));
+        }
+        Ok(())
+    }
+
     /// What the rule finds, on one line.
     pub fn summary(&self) -> String {
         self.lines()

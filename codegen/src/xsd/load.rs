@@ -8,6 +8,7 @@ use pexgen_runtime::xml::Schema;
 use pexgen_runtime::xml::compile::{Files, Resolver, SchemaFile};
 
 use crate::input::BUILT_IN;
+use crate::levels::comments::Allowances;
 use crate::rules::invalid_schema;
 use crate::{Error, Finding, Input, Settings, finding};
 
@@ -88,6 +89,9 @@ impl<'a> XsdLoader<'a> {
     pub fn compile(&mut self, roots: &[Arc<Source>]) -> Loaded {
         let compiled = Schema::compile(roots, self);
         let sources = compiled.files.iter().map(|file| &file.source);
+        let in_comments = sources
+            .clone()
+            .flat_map(|source| Allowances::of(source).findings);
         let on_disk =
             sources.filter(|source| !self.texts.iter().any(|text| Arc::ptr_eq(text, source)));
         Loaded {
@@ -96,6 +100,7 @@ impl<'a> XsdLoader<'a> {
                     .faults
                     .into_iter()
                     .map(invalid_schema::finding)
+                    .chain(in_comments)
                     .collect(),
             ),
             files: on_disk.map(|source| source.path().into()).collect(),

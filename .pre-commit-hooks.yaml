@@ -1,0 +1,16 @@
+# The hooks lint the whole project, since an edit can break a file that includes the edited one.
+- id: pexgen-lint
+  name: pexgen lint
+  description: Checks PDT definitions and XSDs, with a pexgen that pre-commit builds
+  entry: pexgen lint
+  language: rust
+  files: '\.(pex|xml|xsd)$|(^|/)pexgen\.toml$'
+  pass_filenames: false
+
+- id: pexgen-lint-system
+  name: pexgen lint
+  description: Checks PDT definitions and XSDs, with the pexgen that is installed
+  entry: pexgen lint
+  language: system
+  files: '\.(pex|xml|xsd)$|(^|/)pexgen\.toml$'
+  pass_filenames: false

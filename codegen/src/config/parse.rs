@@ -1,0 +1,151 @@
+//! From the text of a `pexgen.toml` to a `Config`, or to the first fault and its place.
+
+use std::path::{Path, PathBuf};
+
+use pexgen_runtime::source::{Source, nearest};
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::Config;
+use crate::levels::{Level, Levels};
+use crate::rules::Rule;
+use crate::words;
+
+type Key<'a> = Spanned<DeString<'a>>;
+type Value<'a> = Spanned<DeValue<'a>>;
+
+const KEYS: [&str; 6] = [
+    "paths",
+    "exclude",
+    "sysroot",
+    "include-dirs",
+    "deny-warnings",
+    "rules",
+];
+
+pub(super) fn parse(file: &Path, text: &str) -> Result<Config, String> {
+    let source = Source::from_text(file.into(), text);
+    let reader = Reader(&source);
+    let text = (source.whole_text()).map_err(|fault| reader.fault(0, fault.message))?;
+    let table = DeTable::parse(text)
+        .map_err(|error| reader.fault(error.span().unwrap_or_default().start, error.message()))?;
+
+    let mut config = Config {
+        file: Some(file.into()),
+        ..Config::default()
+    };
+    let settings = &mut config.settings;
+    for (key, value) in table.get_ref() {
+        match &**key.get_ref() {
+            "paths" => config.paths = Some(reader.list(value, Reader::path)?),
+            "exclude" => config.exclude = reader.list(value, Reader::placed_string)?,
+            "sysroot" => settings.sysroot = Some(reader.folder(value)?),
+            "include-dirs" => settings.include_dirs = reader.list(value, Reader::folder)?,
+            "deny-warnings" => settings.levels.deny_warnings = reader.boolean(value)?,
+            "rules" => reader.rules(value, &mut settings.levels)?,
+            _ => return Err(reader.unknown(key, &KEYS)),
+        }
+    }
+    Ok(config)
+}
+
+struct Reader<'a>(&'a Source);
+
+impl Reader<'_> {
+    fn rules(&self, value: &Value<'_>, levels: &mut Levels) -> Result<(), String> {
+        for (key, value) in self.typed(value, "a table", DeValue::as_table)? {
+            let name = &**key.get_ref();
+            let rule = Rule::named(name).map_err(|reason| {
+                let reason = if KEYS.contains(&name) {
+                    format!("`{name}` is no rule: put it above `[rules]`")
+                } else {
+                    reason
+                };
+                self.fault(key.span().start, reason)
+            })?;
+            let at_value = |reason: String| self.fault(value.span().start, reason);
+            let level = match value.get_ref().as_str() {
+                Some("allow") => Level::Allow,
+                Some("warn") => Level::Warn,
+                Some("deny") => Level::Deny,
+                _ => return Err(at_value(r#"expected "allow", "warn" or "deny""#.into())),
+            };
+            levels.set(rule, level).map_err(at_value)?;
+        }
+        Ok(())
+    }
+
+    fn list<T>(
+        &self,
+        value: &Value<'_>,
+        item: impl Fn(&Self, &Value<'_>) -> Result<T, String>,
+    ) -> Result<Vec<T>, String> {
+        let items = self.typed(value, "an array of strings", DeValue::as_array)?;
+        items.iter().map(|value| item(self, value)).collect()
+    }
+
+    /// A misspelt folder would let a built-in definition stand in for the user's.
+    fn folder(&self, value: &Value<'_>) -> Result<PathBuf, String> {
+        let path = self.path(value)?;
+        if path.is_dir() {
+            return Ok(path);
+        }
+        Err(self.fault(value.span().start, format!("{path:?} is not a folder")))
+    }
+
+    fn path(&self, value: &Value<'_>) -> Result<PathBuf, String> {
+        let path = self.typed(value, "a string", DeValue::as_str)?;
+        if path.is_empty() {
+            return Err(self.fault(
+                value.span().start,
+                r#"the path is empty; "." is this folder"#,
+            ));
+        }
+        let folder = self.0.path().parent().unwrap_or("".as_ref());
+        Ok(folder.join(path).components().collect())
+    }
+
+    fn placed_string(&self, value: &Value<'_>) -> Result<(String, String), String> {
+        let text = self.typed(value, "a string", DeValue::as_str)?;
+        Ok((self.place(value.span().start), text.into()))
+    }
+
+    fn boolean(&self, value: &Value<'_>) -> Result<bool, String> {
+        self.typed(value, "`true` or `false`", DeValue::as_bool)
+    }
+
+    fn typed<'v, 'i, T>(
+        &self,
+        value: &'v Value<'i>,
+        expected: &str,
+        cast: impl FnOnce(&'v DeValue<'i>) -> Option<T>,
+    ) -> Result<T, String> {
+        cast(value.get_ref()).ok_or_else(|| {
+            let found = value.get_ref().type_str();
+            self.fault(
+                value.span().start,
+                format!("expected {expected}, found this {found}"),
+            )
+        })
+    }
+
+    fn unknown(&self, key: &Key<'_>, known: &[&str]) -> String {
+        let name = &**key.get_ref();
+        let advice = match nearest(name, known.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if Rule::named(name).is_ok() => "put it below `[rules]`".into(),
+            None => format!("the keys are {}", words::list(known, "and")),
+        };
+        let message = format!("there is no key `{}`: {advice}", name.escape_debug());
+        self.fault(key.span().start, message)
+    }
+
+    fn fault(&self, offset: usize, message: impl AsRef<str>) -> String {
+        format!("{}: {}", self.place(offset), message.as_ref())
+    }
+
+    fn place(&self, offset: usize) -> String {
+        let (line, column) = self.0.position(self.0.text().floor_char_boundary(offset));
+        format!("{}:{line}:{column}", self.0.path().display())
+    }
+}

@@ -1,0 +1,16 @@
+use std::io::{self, Write};
+
+use pexgen_codegen::Finding;
+
+use super::Printer;
+use super::parts::{one_line, place};
+
+pub(super) struct Concise;
+
+impl Printer for Concise {
+    fn print(&mut self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        let (severity, rule) = (finding.severity(), finding.rule());
+        let message = one_line(finding.message());
+        writeln!(out, "{}: {severity}[{rule}]: {message}", place(finding))
+    }
+}

@@ -1,0 +1,47 @@
+//! The options that override the levels in `pexgen.toml`.
+
+use std::collections::HashMap;
+
+use anyhow::{Error, Result, ensure};
+use pexgen_codegen::internal::{Level, Levels, Rule};
+
+#[derive(clap::Args)]
+pub(super) struct LevelOptions {
+    /// Do not report this rule; may be repeated, or a list with commas
+    #[arg(short = 'A', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    allow: Vec<&'static Rule>,
+
+    /// Report this rule as a warning
+    #[arg(short = 'W', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    warn: Vec<&'static Rule>,
+
+    /// Report this rule as an error
+    #[arg(short = 'D', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    deny: Vec<&'static Rule>,
+
+    /// Report every warning as an error
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+impl LevelOptions {
+    pub(super) fn over(&self, mut levels: Levels) -> Result<Levels> {
+        let mut given = HashMap::new();
+        for (rules, level) in [
+            (&self.allow, Level::Allow),
+            (&self.warn, Level::Warn),
+            (&self.deny, Level::Deny),
+        ] {
+            for rule in rules {
+                ensure!(
+                    *given.entry(rule.name).or_insert(level) == level,
+                    "`{}` is given two levels; name it in only one of --allow, --warn and --deny",
+                    rule.name
+                );
+                levels.set(rule, level).map_err(Error::msg)?;
+            }
+        }
+        levels.deny_warnings |= self.deny_warnings;
+        Ok(levels)
+    }
+}
