@@ -91,21 +91,15 @@ impl Report {
     pub(crate) fn write_lint(&self, inputs: &[PathBuf], findings: Vec<Finding>) -> Result<Tally> {
         let judged = self.judge(Purpose::Lint)?.judge_all(findings);
         let tally = Tally::of(&judged);
-        let printed = self.print(inputs, &sum_up_floods(judged))?;
-        Ok(Tally {
-            is_cut_short: printed.is_cut_short,
-            ..tally
-        })
+        self.print(inputs, &sum_up_floods(judged))?;
+        Ok(tally)
     }
 
     /// Prints the findings of a check against a definition or a schema.
     pub(crate) fn write(&self, inputs: &[PathBuf], findings: &[Finding]) -> Result<Tally> {
         let judged = self.judge(Purpose::Check)?.judge_all(findings.into());
-        let printed = self.print(inputs, &judged)?;
-        Ok(Tally {
-            is_cut_short: printed.is_cut_short,
-            ..Tally::of(&judged)
-        })
+        self.print(inputs, &judged)?;
+        Ok(Tally::of(&judged))
     }
 
     /// The same, as `produce` comes upon them.
