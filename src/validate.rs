@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use pexgen_codegen::Severity;
-use pexgen_codegen::internal::{DocumentFindings, Schemas};
+use pexgen_codegen::internal::{DocumentFindings, Purpose, Schemas};
 
 use crate::definitions::Definitions;
 use crate::document::Document;
@@ -42,8 +42,12 @@ impl Args {
         let jobs = self.choose(&mut schemas)?;
         let inputs: Vec<_> = schemas.files().chain(&self.documents).cloned().collect();
 
-        let (errors, remarks): (Vec<_>, Vec<_>) = (schemas.findings().into_iter())
-            .partition(|finding| finding.severity() == Severity::Error);
+        let judged = self
+            .report
+            .judge(Purpose::Check)?
+            .judge_all(schemas.findings());
+        let (errors, remarks): (Vec<_>, Vec<_>) =
+            (judged.into_iter()).partition(|finding| finding.severity() == Severity::Error);
         findings::remark(&remarks);
         if !errors.is_empty() {
             self.report.write(&inputs, &errors)?;

@@ -1,6 +1,7 @@
 //! The command and generated code, used as users use them.
 
 mod bind;
+mod ci;
 mod command;
 mod decode;
 mod example;

@@ -22,7 +22,9 @@ fn project() -> Sandbox {
 
 fn run(sandbox: &Sandbox, args: &str) -> String {
     let mut command = sandbox.command();
-    command.env_remove("GITHUB_WORKSPACE").env_remove("CI_PROJECT_DIR");
+    command
+        .env_remove("GITHUB_WORKSPACE")
+        .env_remove("CI_PROJECT_DIR");
     String::from_utf8(command.args(args.split(' ')).output().unwrap().stdout).unwrap()
 }
 
@@ -58,10 +60,13 @@ fn paired<T>(sandbox: &Sandbox, got: impl IntoIterator<Item = T>) -> Vec<(T, Val
 fn concise_has_a_line_each() {
     let sandbox = project();
     for (line, found) in paired(&sandbox, run(&sandbox, "lint --format concise").lines()) {
-        let [file, severity, rule, message] =
-            ["file", "severity", "rule", "message"].map(|key| text(&found[key]).replace('\n', "\\n"));
+        let [file, severity, rule, message] = ["file", "severity", "rule", "message"]
+            .map(|key| text(&found[key]).replace('\n', "\\n"));
         let (row, column) = (&found["line"], &found["column"]);
-        assert_eq!(line, format!("{file}:{row}:{column}: {severity}[{rule}]: {message}"));
+        assert_eq!(
+            line,
+            format!("{file}:{row}:{column}: {severity}[{rule}]: {message}")
+        );
     }
 }
 
@@ -101,7 +106,9 @@ fn gitlab_gets_fingerprints_that_are_unique_and_outlast_an_edit() {
 
     sandbox.write("sub/b.xml", format!("\n\n{}", doubtful()));
     let mut command = sandbox.command();
-    command.current_dir(sandbox.path("sub")).env("CI_PROJECT_DIR", sandbox.path(""));
+    command
+        .current_dir(sandbox.path("sub"))
+        .env("CI_PROJECT_DIR", sandbox.path(""));
     let output = command.args(["lint", "--format=gitlab"]).output().unwrap();
     let moved: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(moved[0]["location"]["path"], "sub/b.xml");
@@ -119,13 +126,20 @@ fn sarif_has_uris_and_literal_messages() {
         assert_eq!(result["level"], found["severity"]);
         let location = &result["locations"][0]["physicalLocation"];
         let uri = text(&location["artifactLocation"]["uri"]);
-        assert!(uri.chars().all(|c| c.is_ascii_alphanumeric() || "%/.".contains(c)), "{uri}");
+        assert!(
+            uri.chars()
+                .all(|c| c.is_ascii_alphanumeric() || "%/.".contains(c)),
+            "{uri}"
+        );
         assert_eq!(decoded(uri), found["file"]);
         assert_eq!(location["region"]["startLine"], found["line"]);
         assert_eq!(location["region"]["startColumn"], found["column"]);
         let message = text(&found["message"]);
         let message = message.replace("]]> {0} [a](b)", r"\]\]> {{0}} \[a\](b)");
-        assert!(text(&result["message"]["text"]).starts_with(&message), "{result}");
+        assert!(
+            text(&result["message"]["text"]).starts_with(&message),
+            "{result}"
+        );
     }
 }
 
@@ -138,7 +152,11 @@ fn junit_has_a_failure_each() {
     assert_eq!(suite.attribute("failures"), Some("4"));
     for (case, found) in paired(&sandbox, suite.children().filter(|node| node.is_element())) {
         let failure = case.first_element_child().unwrap();
-        assert!(case.attribute("name").unwrap().starts_with(text(&found["rule"])));
+        assert!(
+            case.attribute("name")
+                .unwrap()
+                .starts_with(text(&found["rule"]))
+        );
         assert_eq!(case.attribute("file"), found["file"].as_str());
         assert_eq!(case.attribute("line").unwrap(), found["line"].to_string());
         assert_eq!(failure.attribute("type"), found["severity"].as_str());
@@ -153,7 +171,10 @@ fn controls_in_a_name_reach_neither_xml_nor_a_log() {
     roxmltree::Document::parse(&run(&sandbox, "lint --format junit")).unwrap();
     for format in ["concise", "github"] {
         let output = run(&sandbox, &format!("lint --format {format}"));
-        assert!(output.contains("[2J") && !output.contains('\u{1B}'), "{output:?}");
+        assert!(
+            output.contains("[2J") && !output.contains('\u{1B}'),
+            "{output:?}"
+        );
     }
 }
 
@@ -162,7 +183,10 @@ fn a_clean_run_is_a_whole_report() {
     let sandbox = Sandbox::new();
     assert_eq!(run(&sandbox, "lint --format github"), "");
     assert_eq!(run(&sandbox, "lint --format gitlab"), "[]\n");
-    assert_eq!(json(&sandbox, "lint --format sarif")["runs"][0]["results"].to_string(), "[]");
+    assert_eq!(
+        json(&sandbox, "lint --format sarif")["runs"][0]["results"].to_string(),
+        "[]"
+    );
     let report = run(&sandbox, "lint --format junit");
     let tree = roxmltree::Document::parse(&report).unwrap();
     assert_eq!(tree.root_element().attribute("failures"), Some("0"));
@@ -177,14 +201,23 @@ fn sarif_passes_its_published_schema() {
         sandbox.write("log.sarif", log);
         let mut check = Command::new("jsonschema");
         check.arg("-i").arg(sandbox.path("log.sarif")).arg(&schema);
-        check.output().expect("jsonschema is installed").status.success()
+        check
+            .output()
+            .expect("jsonschema is installed")
+            .status
+            .success()
     };
     for args in [
         "lint",
         "lint builtin:profile",
         "validate --schema builtin:opreport sub/b.xml",
     ] {
-        assert!(passes(&run(&sandbox, &format!("{args} --format sarif"))), "{args}");
+        assert!(
+            passes(&run(&sandbox, &format!("{args} --format sarif"))),
+            "{args}"
+        );
     }
-    assert!(!passes(&run(&sandbox, "lint --format sarif").replace("startLine", "line")));
+    assert!(!passes(
+        &run(&sandbox, "lint --format sarif").replace("startLine", "line")
+    ));
 }

@@ -32,8 +32,13 @@ fn pre_commit_runs_the_hook() {
             .output()
             .expect("git and pre-commit are installed")
     };
-    sandbox.write("hooks/.pre-commit-hooks.yaml", fs::read(".pre-commit-hooks.yaml").unwrap());
-    sandbox.write("user/tasks.xml", faulty()).write("user/pom.xml", "<project/>");
+    sandbox.write(
+        "hooks/.pre-commit-hooks.yaml",
+        fs::read(".pre-commit-hooks.yaml").unwrap(),
+    );
+    sandbox
+        .write("user/tasks.xml", faulty())
+        .write("user/pom.xml", "<project/>");
     for folder in ["hooks", "user"] {
         let commit = "git -c user.name=test -c user.email=test@example.com commit -m start";
         for line in ["git init", "git add .", commit] {
@@ -41,11 +46,20 @@ fn pre_commit_runs_the_hook() {
         }
     }
     let try_hook = || {
-        let output = run("user", "pre-commit try-repo ../hooks pexgen-lint-system --all-files");
-        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+        let output = run(
+            "user",
+            "pre-commit try-repo ../hooks pexgen-lint-system --all-files",
+        );
+        (
+            output.status.code(),
+            String::from_utf8(output.stdout).unwrap(),
+        )
     };
     let (status, said) = try_hook();
-    assert!(status == Some(1) && said.contains("error[record-size]"), "{said}");
+    assert!(
+        status == Some(1) && said.contains("error[record-size]"),
+        "{said}"
+    );
     sandbox.write("user/tasks.xml", doubtful());
     let (status, said) = try_hook();
     assert!(status == Some(0) && said.contains("Passed"), "{said}");

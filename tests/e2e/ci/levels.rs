@@ -20,7 +20,11 @@ fn options_override_the_file() {
     ] {
         sandbox.write("pexgen.toml", config);
         let ran = sandbox.pexgen(format!("lint --format json {options}").split_whitespace());
-        assert_eq!(keys(&ran, &["severity"]).join(" "), expected, "{config} {options}");
+        assert_eq!(
+            keys(&ran, &["severity"]).join(" "),
+            expected,
+            "{config} {options}"
+        );
         assert_eq!(ran.status, status, "{config} {options}");
         let errors = expected.matches("error").count();
         assert!(ran.stderr.contains(&format!(": {errors} error")), "{ran:?}");
@@ -58,7 +62,12 @@ fn validate_follows_them() {
         "<schema xmlns='http://www.w3.org/2001/XMLSchema'><include schemaLocation='gone.xsd'/></schema>",
     );
     assert_eq!(sandbox.pexgen(["validate", "--schema=s.xsd"]).status, 0);
-    assert_eq!(sandbox.pexgen(["validate", "--schema=s.xsd", "--deny-warnings"]).status, 2);
+    assert_eq!(
+        sandbox
+            .pexgen(["validate", "--schema=s.xsd", "--deny-warnings"])
+            .status,
+        2
+    );
 }
 
 #[test]
@@ -66,13 +75,18 @@ fn generation_follows_them_only_as_far_as_it_can() {
     let sandbox = Sandbox::new();
     let sound = record_type("RUN", 0x0C, "ppe", &padding(1..21));
     let tasks = group("TASKS", 0x0C, &sound);
-    let configuration = |groups: &str| format!("<pdt_configuration><groups>{groups}</groups></pdt_configuration>");
+    let configuration =
+        |groups: &str| format!("<pdt_configuration><groups>{groups}</groups></pdt_configuration>");
     let general = "<group name='GENERAL' id='0'><include href='pdt_general.xml'/></group>";
     let twice = format!("{general}<group name='A' id='12'/><group name='B' id='12'/>");
     for (rule, text, obstacle) in [
         ("record-size", faulty(), Some("layout that is in doubt")),
         ("missing-core-event", configuration(""), Some("core events")),
-        ("missing-attribute", tasks.replace("name=\"RUN\"", ""), Some("guess")),
+        (
+            "missing-attribute",
+            tasks.replace("name=\"RUN\"", ""),
+            Some("guess"),
+        ),
         ("group-mismatch", tasks.replace("0x000C", "0x000D"), None),
         ("duplicate-id", configuration(&twice), None),
     ] {
@@ -80,10 +94,17 @@ fn generation_follows_them_only_as_far_as_it_can() {
         sandbox.write("a.xml", text).write("pexgen.toml", config);
         assert_eq!(sandbox.pexgen(["lint"]).status, 0, "{rule}");
         let ran = sandbox.pexgen(["generate", "a.xml"]);
-        assert_eq!(ran.status, i32::from(obstacle.is_some()), "{rule}: {}", ran.stderr);
+        assert_eq!(
+            ran.status,
+            i32::from(obstacle.is_some()),
+            "{rule}: {}",
+            ran.stderr
+        );
         assert!(ran.stderr.contains(obstacle.unwrap_or("")), "{ran:?}");
     }
-    sandbox.write("a.xml", doubtful()).write("pexgen.toml", "deny-warnings = true");
+    sandbox
+        .write("a.xml", doubtful())
+        .write("pexgen.toml", "deny-warnings = true");
     assert_eq!(sandbox.pexgen(["generate", "a.xml"]).status, 1);
 }
 

@@ -11,7 +11,12 @@ use crate::support::{Ran, group, padding, record_type};
 
 /// A type of group `id` that is 4 bytes short.
 fn short(name: &str, event: u8, id: u8) -> String {
-    record_type(name, u16::from_be_bytes([event, id]), "ppe", &padding(1..20))
+    record_type(
+        name,
+        u16::from_be_bytes([event, id]),
+        "ppe",
+        &padding(1..20),
+    )
 }
 
 /// A group with a `record-size` error.
@@ -21,7 +26,11 @@ fn faulty() -> String {
 
 /// A group with a `reserved-group` warning.
 fn doubtful() -> String {
-    group("TASKS", 0x0B, &record_type("RUN", 0x0B, "ppe", &padding(1..21)))
+    group(
+        "TASKS",
+        0x0B,
+        &record_type("RUN", 0x0B, "ppe", &padding(1..21)),
+    )
 }
 
 /// These keys of each finding that `--format json` printed, with spaces between.

@@ -21,8 +21,15 @@ fn pages() -> BTreeMap<String, String> {
     let (sandbox, mut index, mut pages) = (Sandbox::new(), INDEX_HEAD.to_owned(), BTreeMap::new());
     for rule in RULES {
         let name = rule.name;
-        index += &format!("| [{name}]({name}.md) | {} | {} |\n", rule.severity, rule.summary());
-        pages.insert(format!("{name}.md"), sandbox.pexgen(["explain", name]).stdout);
+        index += &format!(
+            "| [{name}]({name}.md) | {} | {} |\n",
+            rule.severity,
+            rule.summary()
+        );
+        pages.insert(
+            format!("{name}.md"),
+            sandbox.pexgen(["explain", name]).stdout,
+        );
     }
     pages.insert("README.md".into(), index);
     pages
@@ -30,7 +37,10 @@ fn pages() -> BTreeMap<String, String> {
 
 #[test]
 fn the_rule_pages_are_current() {
-    let (folder, pages) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules"), pages());
+    let (folder, pages) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules"),
+        pages(),
+    );
     if env::var_os("PEXGEN_UPDATE_DOCS").is_some() {
         fs::create_dir_all(&folder).unwrap();
         for (name, text) in &pages {

@@ -89,6 +89,15 @@ fn assert_follows_an_included_file(user: &UserCrate, include: &str) {
 
     user.write("awkward.xml", &group);
     assert_eq!(user.run("run").stdout, b"EVERY_TYPE");
+
+    user.write("pexgen.toml", "rules.missing-section = 'allow'");
+    let (groups, _section) = configuration.split_once("<configuration ").unwrap();
+    user.write("app.xml", format!("{groups}</pdt_configuration>"));
+    user.run("build");
+    assert!(!builds(user));
+    user.write("pexgen.toml", "");
+    let failed = user.cargo("build").output().unwrap();
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("error[missing-section]"));
 }
 
 #[test]
