@@ -1,5 +1,6 @@
 //! The `pexgen` command.
 
+mod compat;
 mod completions;
 mod config;
 mod decode;
@@ -35,6 +36,7 @@ enum Command {
     Completions(completions::Args),
     Decode(decode::Args),
     Generate(generate::Args),
+    Compat(compat::Args),
     Validate(validate::Args),
 }
 
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Generate(args) => args.run(),
+        Command::Compat(args) => args.run(),
         Command::Validate(args) => args.run(),
     };
     match result.or_else(report) {

@@ -1,6 +1,7 @@
 //! Lints PDT definitions and generates Rust from them.
 
 mod builder;
+mod compat;
 mod config;
 mod docs;
 #[cfg(feature = "xsd")]
@@ -32,6 +33,7 @@ use crate::input::{Input, Settings};
 /// What the command and the macros use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::compat::{Comparison, compare};
     pub use crate::config::Config;
     #[cfg(feature = "xsd")]
     pub use crate::document::{DocumentFindings, Schemas};

@@ -3,6 +3,7 @@
 mod bind;
 mod ci;
 mod command;
+mod compat;
 mod decode;
 mod example;
 mod generate;

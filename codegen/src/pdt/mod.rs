@@ -1,6 +1,7 @@
 //! PDT's four kinds of XML file: parse, resolve includes, build the model, hand out layouts.
 
 mod include;
+pub(crate) mod inspect;
 mod layouts;
 mod loader;
 pub(crate) mod model;

@@ -20,6 +20,7 @@ macro_rules! rule {
     };
 }
 
+pub(crate) mod changes;
 mod core_event_mismatch;
 mod duplicate_field;
 mod duplicate_id;
@@ -75,6 +76,15 @@ pub static RULES: &[&Rule] = &[
     &invalid_allow::RULE,
     &missing_byte_order::RULE,
     &unresolved_location::RULE,
+    &changes::removed_type::RULE,
+    &changes::changed_type::RULE,
+    &changes::removed_field::RULE,
+    &changes::changed_field::RULE,
+    &changes::changed_byte_order::RULE,
+    &changes::changed_name::RULE,
+    &changes::changed_visibility::RULE,
+    &changes::added_type::RULE,
+    &changes::added_field::RULE,
 ];
 
 pub(crate) fn check(definition: &Definition, findings: &mut Vec<Finding>) {

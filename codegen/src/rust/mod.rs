@@ -3,6 +3,7 @@
 mod group;
 mod plan;
 mod record;
+pub(crate) mod spelling;
 
 use pexgen_runtime::ByteOrder;
 use pexgen_runtime::layout::Layouts;

@@ -1,0 +1,126 @@
+//! One definition as it is compared: layouts, with their places and their Rust names.
+
+use std::collections::HashMap;
+
+use pexgen_runtime::ByteOrder;
+use pexgen_runtime::layout::{FieldType, Layout, Layouts};
+use pexgen_runtime::source::Span;
+
+use crate::pdt::model::{Definition, RecordType};
+use crate::pdt::syntax::Kind;
+use crate::rust::spelling::{Spelling, spellings};
+
+pub(super) struct Side<'a> {
+    pub(super) definition: &'a Definition,
+    pub(super) layouts: &'a Layouts,
+    /// Parallel to the layouts' types.
+    pub(super) types: Vec<Type<'a>>,
+}
+
+impl<'a> Side<'a> {
+    pub(super) fn new(definition: &'a Definition, layouts: &'a Layouts) -> Self {
+        let records: HashMap<_, _> = (definition.types())
+            .filter_map(|record| Some((record.id()?, record)))
+            .collect();
+        let mut spellings = spellings(layouts);
+        let types = layouts.types().iter().map(|layout| Type {
+            layout,
+            record: records[&layout.id],
+            rust: spellings.remove(&layout.id).expect("each type is planned"),
+        });
+        Self {
+            definition,
+            layouts,
+            types: types.collect(),
+        }
+    }
+
+    /// Only a `.pex` has one.
+    pub(super) fn byte_order(&self) -> Option<ByteOrder> {
+        (self.definition.kind == Kind::Pex).then_some(self.layouts.byte_order)
+    }
+
+    pub(super) fn by_id(&self, id: u16) -> Option<&Type<'a>> {
+        Some(&self.types[self.layouts.index_of(id)?])
+    }
+
+    pub(super) fn group_name(&self, ty: &Type<'_>) -> &'a str {
+        &self.layouts.groups()[ty.layout.group].name
+    }
+
+    pub(super) fn group_span(&self, ty: &Type<'_>) -> &'a Span {
+        &self.definition.groups[ty.layout.group].tag.span
+    }
+
+    /// Where a type of the other side would stand: in its group if that is here, else at the top.
+    pub(super) fn place_for(&self, other: &Type<'_>) -> &'a Span {
+        let id = other.layout.id.to_be_bytes()[1];
+        let mut groups = self.definition.groups.iter();
+        match groups.find(|group| group.id() == Some(id)) {
+            Some(group) => &group.tag.span,
+            None => &self.definition.span,
+        }
+    }
+}
+
+pub(super) struct Type<'a> {
+    pub(super) layout: &'a Layout,
+    record: &'a RecordType,
+    pub(super) rust: Spelling,
+}
+
+impl Type<'_> {
+    pub(super) fn name(&self) -> &str {
+        &self.layout.name
+    }
+
+    pub(super) fn span(&self) -> &Span {
+        &self.record.tag.span
+    }
+
+    pub(super) fn slots(&self) -> Vec<Slot<'_>> {
+        let tags = self.record.fields.iter().flat_map(|all| &all.physical);
+        (self.layout.fields.iter().zip(tags))
+            .filter(|(field, _)| !field.padding)
+            .map(|(field, defined)| Slot {
+                name: &field.name,
+                offset: field.offset,
+                ty: field.ty,
+                visible: field.visible,
+                rust: self.rust.members.get(&field.offset).map(String::as_str),
+                span: &defined.tag.span,
+            })
+            .collect()
+    }
+}
+
+/// A field that is not padding.
+pub(super) struct Slot<'a> {
+    pub(super) name: &'a str,
+    pub(super) offset: usize,
+    pub(super) ty: FieldType,
+    pub(super) visible: bool,
+    /// Absent in the header, whose Rust names are fixed.
+    pub(super) rust: Option<&'a str>,
+    pub(super) span: &'a Span,
+}
+
+impl<'a> Slot<'a> {
+    pub(super) fn of_bare_header(header: &'a Definition) -> Vec<Self> {
+        (header.bare_fields.iter().flat_map(|all| &all.physical))
+            .filter(|field| !field.tag.is_padding())
+            .map(|field| Self {
+                name: field.tag.name(),
+                offset: field.offset,
+                ty: field.ty,
+                visible: field.tag.visible,
+                rust: None,
+                span: &field.tag.span,
+            })
+            .collect()
+    }
+
+    pub(super) fn end(&self) -> usize {
+        self.offset + self.ty.size()
+    }
+}

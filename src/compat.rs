@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pexgen_codegen::internal::{Input, compare};
+
+use crate::definitions::Definitions;
+use crate::findings::Report;
+use crate::{Outcome, output};
+
+/// Say which changes to a definition break old traces, and which break source code
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The earlier .pex, group definition, configuration or header
+    old: PathBuf,
+
+    /// The later one, which need not be of the same kind
+    new: PathBuf,
+
+    #[command(flatten)]
+    report: Report,
+
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let settings = self.definitions.settings()?;
+        let comparison = compare(&Input::File(self.old), &Input::File(self.new), &settings)?;
+        let tally = self.report.write(&comparison.files, &comparison.findings)?;
+        if !comparison.is_compared {
+            output::remark("nothing was compared, since a layout is in doubt");
+            return Ok(Outcome::Errors);
+        }
+        tally.summarize(2);
+        Ok(tally.outcome())
+    }
+}
