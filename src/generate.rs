@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use pexgen_codegen::internal::{Input, generate_rust};
+use pexgen_codegen::internal::{Input, Language, generate};
 use pexgen_runtime::ByteOrder;
 
 use crate::definitions::Definitions;
 use crate::output::{self, Output};
 use crate::{Outcome, existing, findings};
 
-/// Write Rust that reads and writes a definition's records, or an XSD's documents
+/// Write Rust, C hooks, a .pex or CTF metadata from a definition, or Rust from an XSD
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A .pex, a group definition, a configuration or an XSD
@@ -16,6 +16,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     output: Output,
+
+    /// What to write
+    #[arg(long, default_value = "rust")]
+    lang: Lang,
 
     /// The byte order, for a definition that does not state its own [default: big]
     #[arg(long, value_name = "ORDER")]
@@ -30,6 +34,18 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
+enum Lang {
+    /// Types that read and write records or documents
+    Rust,
+    /// A header of hooks that call PDT
+    C,
+    /// The definition with its includes expanded
+    Pex,
+    /// Metadata with which babeltrace2 reads trace files
+    Ctf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Order {
     Big,
     Little,
@@ -41,8 +57,14 @@ impl Args {
             Order::Big => ByteOrder::Big,
             Order::Little => ByteOrder::Little,
         });
+        let language = match self.lang {
+            Lang::Rust => Language::Rust,
+            Lang::C => Language::C,
+            Lang::Pex => Language::Pex,
+            Lang::Ctf => Language::Ctf,
+        };
         let settings = self.definitions.settings()?;
-        let generated = generate_rust(&Input::File(self.file), &settings, byte_order)?;
+        let generated = generate(&Input::File(self.file), &settings, byte_order, language)?;
         // Warnings that cannot be shown are no reason to withhold the code.
         findings::remark(&generated.warnings);
         if !self.check {

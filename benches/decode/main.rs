@@ -1,6 +1,5 @@
 //! `pexgen decode` to text against babeltrace2, and its peak memory. Needs babeltrace2 and GNU time.
 
-mod ctf;
 #[path = "../standard/mod.rs"]
 mod standard;
 #[path = "../support/mod.rs"]
@@ -10,7 +9,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use pexgen_codegen::internal::{Input, Settings, read_layouts};
+use pexgen_codegen::internal::{Input, Language, Settings, generate};
 
 use crate::support::{Target, judge, peak_mebibytes, race, run_quietly, show_each};
 
@@ -26,9 +25,10 @@ fn main() {
     let pex = folder.path().join("run.pex");
 
     let ctf = folder.path().join("ctf");
-    let layouts = read_layouts(&Input::File(pex.clone()), &Settings::default()).unwrap();
+    let input = Input::File(pex.clone());
+    let metadata = generate(&input, &Settings::default(), None, Language::Ctf).unwrap();
     fs::create_dir(&ctf).unwrap();
-    fs::write(ctf.join("metadata"), ctf::metadata(&layouts)).unwrap();
+    fs::write(ctf.join("metadata"), metadata.code).unwrap();
     fs::hard_link(&trace, ctf.join("stream")).unwrap();
 
     let (mut ours, mut peer) = (Command::new(PEXGEN), Command::new("babeltrace2"));

@@ -1,15 +1,31 @@
-//! From a definition or an XSD to Rust: the one path that the builder, the macro and the command share.
+//! From a definition or an XSD to code: the one path that the builder, the macro and the command share.
 
 use std::path::PathBuf;
 
-use pexgen_runtime::ByteOrder;
+use pexgen_runtime::{ByteOrder, pex_text};
 
-use crate::{Error, Finding, Input, Settings, pdt, rust};
+use crate::{Error, Finding, Input, Settings, c, ctf, pdt, rust};
+
+/// The `traceSource` of a generated `.pex`, which stands in for the one that PDT writes.
+const TRACE_SOURCE: &str = "PDT:Cell";
+
+/// What can be generated from a PDT definition. An XSD gives only Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// Types that decode and encode records.
+    Rust,
+    /// A header of hooks.
+    C,
+    /// The expanded definition.
+    Pex,
+    /// Metadata for babeltrace2.
+    Ctf,
+}
 
 /// The code for one definition.
 #[derive(Debug)]
 pub struct Generated {
-    /// The text of a Rust file.
+    /// The text of the file.
     pub code: String,
     /// What the lint found.
     pub warnings: Vec<Finding>,
@@ -17,13 +33,29 @@ pub struct Generated {
     pub files: Vec<PathBuf>,
 }
 
-/// Lints `input` and, if it has no errors, generates its code. An XSD has no byte order.
+/// [`generate`], for Rust.
 pub fn generate_rust(
     input: &Input,
     settings: &Settings,
     byte_order: Option<ByteOrder>,
 ) -> Result<Generated, Error> {
+    generate(input, settings, byte_order, Language::Rust)
+}
+
+/// Lints `input` and, if it has no errors, generates its code. An XSD has no byte order.
+pub fn generate(
+    input: &Input,
+    settings: &Settings,
+    byte_order: Option<ByteOrder>,
+    language: Language,
+) -> Result<Generated, Error> {
     if input.is_schema() {
+        if language != Language::Rust {
+            return Err(Error::Usage(format!(
+                "{} is an XSD, which gives only Rust; the other languages need a PDT definition",
+                input.path().display()
+            )));
+        }
         #[cfg(feature = "xsd")]
         return crate::xsd::generate(input, settings);
         #[cfg(not(feature = "xsd"))]
@@ -43,18 +75,44 @@ pub fn generate_rust(
     if let Some(wanted) = byte_order {
         let stated = std::mem::replace(&mut run.layouts.byte_order, wanted);
         if run.states_byte_order && stated != wanted {
+            let hint = match language {
+                Language::Rust => ", and call `decode_as` or `encode_as` for the other one",
+                _ => "",
+            };
             return Err(Error::Usage(format!(
                 "{} describes a {stated} trace, but {wanted} code was asked for; leave the byte \
-                 order unset, and call `decode_as` or `encode_as` for the other one",
+                 order unset{hint}",
                 input.path().display()
             )));
         }
     }
-    let name = input.path().file_name().unwrap_or_default();
-    let code = rust::emit(&name.to_string_lossy(), &run.layouts, &run.pex_body);
+    let code = emit(input, &run, language)?;
     Ok(Generated {
         code,
         warnings: findings,
         files,
+    })
+}
+
+fn emit(input: &Input, run: &pdt::Run, language: Language) -> Result<String, Error> {
+    let (path, layouts) = (input.path(), &run.layouts);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(match language {
+        Language::Rust => rust::emit(&name, layouts, &run.pex_body),
+        Language::C => c::emit(&name, layouts, run.is_lone_group).ok_or_else(|| {
+            Error::Usage(format!(
+                "{} has only PDT's standard groups, whose hooks come with the SDK; to get hooks \
+                 for one of them anyway, give its own file",
+                path.display()
+            ))
+        })?,
+        Language::Pex => pex_text(
+            &run.pex_body,
+            layouts.byte_order,
+            TRACE_SOURCE,
+            layouts.clock_frequency,
+            run.trace_files.unwrap_or(1),
+        ),
+        Language::Ctf => ctf::emit(&name, layouts),
     })
 }

@@ -1,8 +1,10 @@
 //! Lints PDT definitions and generates Rust from them.
 
 mod builder;
+mod c;
 mod compat;
 mod config;
+mod ctf;
 mod docs;
 #[cfg(feature = "xsd")]
 mod document;
@@ -14,6 +16,7 @@ mod input;
 mod levels;
 mod lint;
 mod names;
+mod notation;
 mod pdt;
 mod print;
 mod render;
@@ -38,7 +41,7 @@ pub mod internal {
     #[cfg(feature = "xsd")]
     pub use crate::document::{DocumentFindings, Schemas};
     pub use crate::flood::sum_up_floods;
-    pub use crate::generate::{Generated, generate_rust};
+    pub use crate::generate::{Generated, Language, generate, generate_rust};
     pub use crate::input::{Input, Settings};
     pub use crate::levels::{Judge, Level, Levels, Purpose};
     pub use crate::lint::{Linter, is_lintable};

@@ -29,6 +29,18 @@ pub(crate) fn snake(name: &str, noun: &str) -> String {
     ascii_words(name, noun).to_snake_case()
 }
 
+/// A name for CTF, which keeps its spelling: only what an identifier cannot hold becomes `_`.
+pub(crate) fn as_spelt(name: &str, noun: &str) -> String {
+    let ascii = deunicode::deunicode(name);
+    let words = ascii.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    if words.is_empty() {
+        noun.to_owned()
+    } else {
+        words.join("_")
+    }
+}
+
 /// Other scripts are transliterated: rustc lints non-ASCII identifiers for the whole crate, where
 /// generated code cannot allow them.
 fn ascii_words(name: &str, noun: &str) -> String {

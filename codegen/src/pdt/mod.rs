@@ -35,6 +35,10 @@ pub(crate) struct Run {
     pub(crate) pex_body: String,
     /// Whether the byte order is the file's own, and not the default.
     pub(crate) states_byte_order: bool,
+    /// Whether the file is a group definition, which is then the run's last group.
+    pub(crate) is_lone_group: bool,
+    /// How many trace files a `.pex` counts.
+    pub(crate) trace_files: Option<u32>,
 }
 
 /// Reads a `.pex`, a configuration, or a group together with GENERAL, for generating code.
@@ -51,6 +55,8 @@ pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Er
             layouts: layouts::layouts(&definition),
             pex_body: pex::body(&definition),
             states_byte_order: definition.metadata.byte_order.is_some(),
+            is_lone_group: definition.kind == Kind::Group,
+            trace_files: definition.metadata.trace_files,
         });
     Ok(Compiled {
         findings,

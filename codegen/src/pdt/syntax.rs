@@ -53,6 +53,7 @@ pub(crate) struct File {
 pub(crate) struct Metadata {
     pub(crate) byte_order: Option<ByteOrder>,
     pub(crate) clock_frequency: Option<u64>,
+    pub(crate) trace_files: Option<u32>,
 }
 
 /// A `pdtGroup`, or a `group` of a `.pex` or configuration.

@@ -37,7 +37,7 @@ mod missing_core_event;
 pub(crate) mod missing_include;
 mod missing_section;
 mod record_size;
-mod reserved_group;
+pub(crate) mod reserved_group;
 mod string_size;
 pub(crate) mod syntax;
 pub(crate) mod unknown_element;

@@ -13,7 +13,7 @@ rule! {
 }
 
 /// By id.
-pub(super) const IBM_GROUPS: [&str; 12] = [
+pub(crate) const IBM_GROUPS: [&str; 12] = [
     "GENERAL",
     "LIBSPE2",
     "MFCIO",

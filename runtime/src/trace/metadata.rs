@@ -15,7 +15,7 @@ use crate::ByteOrder;
 const HEAD_BYTES: u64 = 64 << 10;
 
 /// The `traceSource` of the runs that a tracer writes.
-const TRACE_SOURCE: &str = "pexgen";
+pub(super) const TRACE_SOURCE: &str = "pexgen";
 
 /// What a `.pex` says about its trace files. It is silent where it cannot be understood.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,15 +77,24 @@ fn attributes(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// A whole `.pex` around the generated `body`, with one tag on each line.
-pub(super) fn pex_text(body: &str, order: ByteOrder, frequency: u64, trace_files: u32) -> String {
+#[must_use]
+pub fn pex_text(
+    body: &str,
+    order: ByteOrder,
+    source: &str,
+    frequency: Option<u64>,
+    trace_files: u32,
+) -> String {
+    let frequency =
+        frequency.map_or_else(String::new, |hertz| format!("clockFrequency=\"{hertz}\" "));
     let (is_big, endianess) = match order {
         ByteOrder::Big => (true, "bigEndian"),
         ByteOrder::Little => (false, "littleEndian"),
     };
     format!(
         "<metadata version=\"2.0\" isTraceBigEndian=\"{is_big}\" endianess=\"{endianess}\" \
-         traceSource=\"{TRACE_SOURCE}\" traceRecordTypeExpression=\"#\" \
-         clockFrequency=\"{frequency}\" numberOfTraceFiles=\"{trace_files}\">\n{}\n</metadata>\n",
+         traceSource=\"{source}\" traceRecordTypeExpression=\"#\" \
+         {frequency}numberOfTraceFiles=\"{trace_files}\">\n{}\n</metadata>\n",
         body.trim_matches('\n')
     )
 }

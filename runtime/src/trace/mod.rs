@@ -8,6 +8,7 @@ mod set;
 mod tracer;
 
 pub use error::{ReadError, ReadErrorKind};
+pub use metadata::pex_text;
 pub use reader::{Reader, Records, Slot};
 pub use set::TraceSet;
 pub use tracer::{Interval, Tracer};

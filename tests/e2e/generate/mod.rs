@@ -2,12 +2,16 @@
 
 mod agreement;
 mod builder;
+mod c;
 mod command;
 mod crates;
+mod ctf;
+mod languages;
 mod records;
 pub(crate) mod user_crate;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::support::Sandbox;
 
@@ -22,4 +26,19 @@ fn generated(name: &str) -> String {
     let ran = Sandbox::new().pexgen(["generate".as_ref(), fixture(name).as_os_str()]);
     assert_eq!(ran.status, 0, "{ran:?}");
     ran.stdout
+}
+
+/// Runs `pexgen generate`, which must succeed.
+fn generate_into(sandbox: &Sandbox, definition: &Path, flags: &[&str], output: &str) {
+    let mut command = sandbox.command();
+    command.arg("generate").arg(definition).args(flags);
+    output_of(command.args(["-o", output]));
+}
+
+/// What a command prints. It must succeed.
+fn output_of(command: &mut Command) -> String {
+    let output = (command.output()).unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}: {errors}");
+    String::from_utf8(output.stdout).unwrap()
 }

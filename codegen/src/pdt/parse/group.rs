@@ -47,8 +47,7 @@ impl Parser<'_> {
         if order.text().or(is_big.text()).is_none() {
             self.report(missing_byte_order::finding(&self.tag_span(root)));
         }
-        // Checked only: the runtime reads the count when it opens the trace.
-        self.value(files, value::count);
+        let trace_files = self.value(files, value::count);
         let order = self.spanned(order, value::byte_order);
         let is_big = self.spanned(is_big, value::boolean);
         if let (Some(order), Some(is_big)) = (&order, &is_big)
@@ -66,6 +65,7 @@ impl Parser<'_> {
         Metadata {
             byte_order: order.map(|order| order.value).or(flagged),
             clock_frequency: self.value(frequency, value::frequency),
+            trace_files,
         }
     }
 

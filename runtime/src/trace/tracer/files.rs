@@ -100,7 +100,13 @@ impl Files {
     }
 
     fn write_pex(&self) -> io::Result<()> {
-        let text = metadata::pex_text(self.pex_body, self.order, TICKS_PER_SECOND, self.number);
+        let text = metadata::pex_text(
+            self.pex_body,
+            self.order,
+            metadata::TRACE_SOURCE,
+            Some(TICKS_PER_SECOND),
+            self.number,
+        );
         replace(&names::member(&self.prefix, "pex"), text.as_bytes())
     }
 

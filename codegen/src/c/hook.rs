@@ -1,0 +1,124 @@
+//! The functions of one record type.
+
+use pexgen_runtime::layout::{FieldType, Layout};
+use pexgen_runtime::{HEADER_SIZE, RecordKind};
+
+use super::comment;
+use super::names::{self, Parameter};
+use crate::notation::Notation;
+
+pub(super) fn functions(layout: &Layout, stem: &str) -> String {
+    let parameters = names::parameters(layout);
+    // PDT takes a signed id, although ids go up to 0xFF1F.
+    let id = format!("(int16_t){}", names::id_macro(stem));
+    let (count, format) = (parameters.len(), format_string(&parameters));
+    let payload = format!("{count}, &payload.pdt,\n        \"{format}\"");
+    let functions = match layout.kind {
+        RecordKind::Event => {
+            let call = format!("trace_event({id}, {payload}, PEXGEN_STACK_LEVEL)");
+            writer(stem, None, &parameters, &call)
+        }
+        RecordKind::Interval => {
+            let handle = format!("{stem}_interval");
+            let call = format!("trace_interval_exit(interval.pdt, {payload})");
+            let exit = writer(&format!("{stem}_exit"), Some(&handle), &parameters, &call);
+            format!(
+                "typedef struct {{ pexgen_interval pdt; }} {handle};
+
+PEXGEN_HOOK {handle} {stem}_entry(void)
+{{
+    {handle} interval;
+#ifdef PEXGEN_NO_TRACE
+    interval.pdt = 0;
+#else
+    interval.pdt = trace_interval_entry({id}, PEXGEN_STACK_LEVEL);
+#endif
+    return interval;
+}}
+
+{exit}"
+            )
+        }
+    };
+    let comment = comment::described(&layout.name, &layout.description);
+    format!("\n{comment}\n{functions}")
+}
+
+/// A function that fills a payload and makes `call`. `handle` is the type of an interval's handle.
+fn writer(name: &str, handle: Option<&str>, parameters: &[Parameter<'_>], call: &str) -> String {
+    let handle_declaration = handle.map(|ty| format!("\n    {ty} interval"));
+    let declarations: Vec<_> = (handle_declaration.into_iter())
+        .chain(parameters.iter().map(declaration))
+        .collect();
+    let declarations = if declarations.is_empty() {
+        "void".to_owned()
+    } else {
+        declarations.join(",")
+    };
+    let unused: String = (handle.map(|_| "interval").into_iter())
+        .chain(parameters.iter().map(|parameter| parameter.name.as_str()))
+        .flat_map(|name| ["    (void)", name, ";\n"])
+        .collect();
+    let stores: String = parameters.iter().map(store).collect();
+    format!(
+        "PEXGEN_HOOK void {name}({declarations})
+{{
+#ifdef PEXGEN_NO_TRACE
+{unused}#else
+    pexgen_payload payload;
+    memset(&payload, 0, sizeof payload);
+{stores}    (void){call};
+#endif
+}}
+"
+    )
+}
+
+fn declaration(Parameter { label, name, field }: &Parameter<'_>) -> String {
+    let ty = match field.ty {
+        FieldType::Byte => "uint8_t ",
+        FieldType::Short => "uint16_t ",
+        FieldType::Int => "uint32_t ",
+        FieldType::Long => "uint64_t ",
+        FieldType::Float => "float ",
+        FieldType::Double => "double ",
+        FieldType::String(_) | FieldType::Raw(_) => "const char *",
+    };
+    if field.name == *label && field.description.is_empty() {
+        return format!("\n    {ty}{name}");
+    }
+    let comment = comment::described(&field.name, &field.description);
+    format!("\n    {ty}{name} {comment}")
+}
+
+/// Fields need not be aligned, so each is copied as bytes.
+fn store(Parameter { name, field, .. }: &Parameter<'_>) -> String {
+    let (offset, size) = (field.offset - HEADER_SIZE, field.ty.size());
+    let (copy, address_of) = match field.ty {
+        FieldType::String(_) | FieldType::Raw(_) => ("pexgen_copy_text", ""),
+        _ => ("memcpy", "&"),
+    };
+    format!("    {copy}(payload.bytes + {offset}, {address_of}{name}, {size});\n")
+}
+
+/// It holds none of the user's own text, so it has exactly one conversion for each field.
+fn format_string(parameters: &[Parameter<'_>]) -> String {
+    let mut format = String::from("Event=%d");
+    for Parameter { label, field, .. } in parameters {
+        let length = if field.ty == FieldType::Long {
+            "ll"
+        } else {
+            ""
+        };
+        let conversion = match (field.ty, Notation::of(field)) {
+            (FieldType::Float | FieldType::Double, _) => "%g".to_owned(),
+            (FieldType::String(size) | FieldType::Raw(size), _) => format!("%.{size}s"),
+            (_, Notation::Signed) => format!("%{length}d"),
+            (_, Notation::Unsigned) => format!("%{length}u"),
+            (_, Notation::Octal) => format!("0%{length}o"),
+            (_, Notation::Hexadecimal) => format!("0x%{length}x"),
+        };
+        format += &format!(", {label}={conversion}");
+    }
+    format
+}
