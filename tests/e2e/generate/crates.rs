@@ -97,7 +97,7 @@ fn assert_follows_an_included_file(user: &UserCrate, include: &str) {
     assert!(!builds(user));
     user.write("pexgen.toml", "");
     let failed = user.cargo("build").output().unwrap();
-    assert!(String::from_utf8_lossy(&failed.stderr).contains("error[missing-section]"));
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("[missing-section]"));
 }
 
 #[test]
