@@ -10,6 +10,7 @@ mod existing;
 mod explain;
 mod findings;
 mod generate;
+mod init;
 mod lint;
 mod output;
 mod validate;
@@ -34,6 +35,7 @@ enum Command {
     Lint(lint::Args),
     Explain(explain::Args),
     Completions(completions::Args),
+    Init(init::Args),
     Decode(decode::Args),
     Generate(generate::Args),
     Compat(compat::Args),
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Lint(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Completions(args) => args.run(),
+        Command::Init(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Compat(args) => args.run(),

@@ -22,6 +22,7 @@ mod print;
 mod render;
 mod rules;
 mod rust;
+mod starter;
 mod words;
 #[cfg(feature = "xsd")]
 mod xsd;
@@ -48,6 +49,7 @@ pub mod internal {
     pub use crate::pdt::read_layouts;
     pub use crate::render::render_styled;
     pub use crate::rules::{RULES, Rule};
+    pub use crate::starter::{Starter, StarterFile};
     #[cfg(feature = "xsd")]
     pub use crate::xsd::load::{Loaded, XsdLoader};
 }

@@ -7,6 +7,7 @@ mod compat;
 mod decode;
 mod example;
 mod generate;
+mod init;
 mod lint_files;
 mod lint_rules;
 mod lint_schemas;

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use pexgen_runtime::layout::Layouts;
 
+pub(crate) use self::include::SDK_FOLDER;
 pub(crate) use self::loader::Loader;
 pub(crate) use self::parse::looks_like_definition;
 use self::syntax::Kind;

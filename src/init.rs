@@ -1,0 +1,93 @@
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use pexgen_codegen::internal::{Config, Starter, StarterFile};
+use pexgen_runtime::{HeaderKind, RecordKind};
+
+use crate::{Outcome, walk};
+
+/// Start a group of your own, and a configuration that uses it
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The group's name, which also names the files
+    name: String,
+
+    /// Which processors get a record type
+    #[arg(long, value_enum, default_value = "both")]
+    on: On,
+
+    /// Start with intervals instead of point events
+    #[arg(long)]
+    interval: bool,
+
+    /// Write into this folder instead of the current one
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum On {
+    Ppe,
+    Spe,
+    Both,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let headers: &[_] = match self.on {
+            On::Ppe => &[HeaderKind::Ppe],
+            On::Spe => &[HeaderKind::Spe],
+            On::Both => &[HeaderKind::Ppe, HeaderKind::Spe],
+        };
+        let kind = if self.interval {
+            RecordKind::Interval
+        } else {
+            RecordKind::Event
+        };
+        let folder = self.folder.clone().unwrap_or_else(|| ".".into());
+        let searched = [Path::new("."), &folder].map(PathBuf::from);
+        let searched: Vec<_> = searched.into_iter().filter(|path| path.is_dir()).collect();
+        // A group that is excluded from the lint still has its id.
+        let neighbours = walk::lintable_files(&searched, &Config::default())?;
+        let starter = Starter::new(&self.name, headers, kind, &neighbours)?;
+
+        let path = |file: &StarterFile| self.folder.clone().unwrap_or_default().join(&file.name);
+        let files = [&starter.group, &starter.configuration];
+        for path in files.map(path) {
+            let is_free = path.symlink_metadata().is_err();
+            ensure!(is_free, "{} already exists", path.display());
+        }
+        for file in files {
+            create(&folder, file)
+                .with_context(|| format!("cannot write {}", path(file).display()))?;
+        }
+
+        let [group, configuration] = files.map(|file| path(file).display().to_string());
+        let Starter { id, stem, .. } = &starter;
+        writeln!(
+            io::stdout(),
+            "Wrote {group}, a group with the id {id:#04X}, and {configuration}, which uses it.
+
+Next:
+  1. Add your fields to {group}, above the padding.
+  2. Make the padding fit:  pexgen lint --fix {group}
+  3. See the bytes:         pexgen layout {group}
+  4. Generate C hooks:      pexgen generate {group} --lang c -o {stem}.h
+     or Rust:               pexgen generate {group} -o {stem}.rs
+  5. Trace with PDT_CONFIG_FILE={configuration}, then: pexgen decode RUN.pex"
+        )?;
+        Ok(Outcome::Clean)
+    }
+}
+
+/// Never replaces a file, even one that appeared a moment ago.
+fn create(folder: &Path, file: &StarterFile) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    // Opened here, so that it gets a new file's usual mode and not a temporary one's.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    draft.write_all(file.text.as_bytes())?;
+    draft.persist_noclobber(folder.join(&file.name))?;
+    Ok(())
+}
