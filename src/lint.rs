@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use pexgen_codegen::internal::{Input, Linter};
+use anyhow::{Result, ensure};
+use pexgen_codegen::Severity;
+use pexgen_codegen::internal::{Input, Linter, Mended, Purpose, Settings, mend, sum_up_floods};
 
 use crate::definitions::Definitions;
-use crate::findings::Report;
-use crate::{Outcome, walk};
+use crate::findings::{self, Report};
+use crate::{Outcome, fix, walk};
 
 /// Check .pex files, group definitions, configurations and XSDs
 #[derive(clap::Args)]
@@ -13,6 +14,14 @@ pub(crate) struct Args {
     /// Files, or folders to search [default: the paths in pexgen.toml, or .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// Mend padding and misspelt elements in place, and report what is left
+    #[arg(long)]
+    fix: bool,
+
+    /// Print what --fix would change, and change nothing
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
 
     #[command(flatten)]
     report: Report,
@@ -25,13 +34,57 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let settings = self.definitions.settings()?;
         let files = walk::lintable_files(&self.paths, &self.definitions.config()?)?;
-        let mut linter = Linter::new(&settings);
-        for file in &files {
+        if self.diff {
+            return self.preview(&files, &settings);
+        }
+        if self.fix {
+            let mended = self.mend(&files, &settings)?;
+            let failures = fix::write(&mended.changes);
+            if failures > 0 {
+                // The findings must be those of the files as they now are.
+                self.check(&files, &settings)?;
+            }
+            ensure!(failures == 0, "not every file could be fixed");
+            let tally = self
+                .report
+                .write_lint(&mended.files_read, mended.findings)?;
+            tally.summarize(files.len());
+            return Ok(tally.outcome());
+        }
+        self.check(&files, &settings)
+    }
+
+    fn check(&self, files: &[PathBuf], settings: &Settings) -> Result<Outcome> {
+        let mut linter = Linter::new(settings);
+        for file in files {
             linter.lint(&Input::File(file.clone()))?;
         }
         let inputs = linter.files_read();
         let tally = self.report.write_lint(&inputs, linter.finish())?;
         tally.summarize(files.len());
         Ok(tally.outcome())
+    }
+
+    /// What is allowed is not mended.
+    fn mend(&self, files: &[PathBuf], settings: &Settings) -> Result<Mended> {
+        let mut judge = self.report.judge(Purpose::Lint)?;
+        Ok(mend(files, settings, |finding| {
+            judge.judge(finding.clone()).is_some()
+        })?)
+    }
+
+    fn preview(&self, files: &[PathBuf], settings: &Settings) -> Result<Outcome> {
+        let (mended, output) = (self.mend(files, settings)?, self.report.output());
+        output.write(&mended.files_read, |out| {
+            Ok(fix::diff(out, &mended.changes, output.is_colored())?)
+        })?;
+        let left = self.report.judge(Purpose::Lint)?.judge_all(mended.findings);
+        let has_errors = left.iter().any(|found| found.severity() == Severity::Error);
+        findings::remark(&sum_up_floods(left));
+        Ok(if has_errors || !mended.changes.is_empty() {
+            Outcome::Errors
+        } else {
+            Outcome::Clean
+        })
     }
 }

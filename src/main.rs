@@ -9,8 +9,10 @@ mod document;
 mod existing;
 mod explain;
 mod findings;
+mod fix;
 mod generate;
 mod init;
+mod layout;
 mod lint;
 mod output;
 mod validate;
@@ -36,6 +38,7 @@ enum Command {
     Explain(explain::Args),
     Completions(completions::Args),
     Init(init::Args),
+    Layout(layout::Args),
     Decode(decode::Args),
     Generate(generate::Args),
     Compat(compat::Args),
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Init(args) => args.run(),
+        Command::Layout(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Compat(args) => args.run(),

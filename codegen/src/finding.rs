@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use pexgen_runtime::source::Span;
 
+use crate::fix::Edit;
 use crate::rules::Rule;
 
 /// How bad a finding is.
@@ -42,6 +43,8 @@ pub struct Finding {
     pub(crate) help: Option<String>,
     /// Whether a trace cannot be decoded with confidence while this stands.
     pub(crate) doubts_layout: bool,
+    /// What `lint --fix` does about it, in the file of the place.
+    pub(crate) edits: Vec<Edit>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +96,12 @@ impl Finding {
     #[must_use]
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// Whether `pexgen lint --fix` mends it, when given its file.
+    #[must_use]
+    pub fn is_fixable(&self) -> bool {
+        !self.edits.is_empty()
     }
 
     /// Further facts about the fault.
@@ -175,6 +184,7 @@ impl Finding {
             notes: Vec::new(),
             help: None,
             doubts_layout: false,
+            edits: Vec::new(),
         }
     }
 
@@ -195,6 +205,14 @@ impl Finding {
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn with_fix(mut self, edits: Option<Vec<Edit>>) -> Self {
+        self.edits = edits.unwrap_or_default();
+        if self.is_fixable() {
+            self = self.with_note("`pexgen lint --fix` on this file mends it");
+        }
         self
     }
 

@@ -8,8 +8,10 @@ mod ctf;
 mod docs;
 #[cfg(feature = "xsd")]
 mod document;
+mod draw;
 mod error;
 mod finding;
+mod fix;
 mod flood;
 mod generate;
 mod input;
@@ -41,6 +43,8 @@ pub mod internal {
     pub use crate::config::Config;
     #[cfg(feature = "xsd")]
     pub use crate::document::{DocumentFindings, Schemas};
+    pub use crate::draw::Drawing;
+    pub use crate::fix::{Change, Mended, mend};
     pub use crate::flood::sum_up_floods;
     pub use crate::generate::{Generated, Language, generate, generate_rust};
     pub use crate::input::{Input, Settings};

@@ -24,6 +24,11 @@ impl<'a> Linter<'a> {
         }
     }
 
+    /// Takes `text` for what the definition with this canonical path says.
+    pub(crate) fn substitute(&mut self, file: PathBuf, text: String) {
+        self.loader.substitutes.insert(file, text);
+    }
+
     /// Lints one file and all that it includes.
     pub fn lint(&mut self, input: &Input) -> Result<(), Error> {
         #[cfg(feature = "xsd")]

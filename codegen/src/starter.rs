@@ -8,6 +8,7 @@ use pexgen_runtime::{HEADER_SIZE, HeaderKind, RECORD_SIZE, RecordKind};
 use crate::pdt::padding::WORD;
 use crate::pdt::{Loader, SDK_FOLDER};
 use crate::rules::reserved_group::IBM_GROUPS;
+use crate::words::xml_escaped;
 use crate::{Error, Input, Settings};
 
 const LAST_GROUP_ID: u8 = 0x1F;
@@ -43,7 +44,7 @@ impl Starter {
         let stem = stem(name)?;
         let id = free_id(name, neighbours)?;
         let plan = Plan {
-            name: escaped(name),
+            name: xml_escaped(name),
             upper: stem.to_ascii_uppercase().replace('-', "_"),
             id,
             headers,
@@ -120,20 +121,6 @@ fn free_id(name: &str, neighbours: &[PathBuf]) -> Result<u8, Error> {
                 "the groups in this folder use every free id, from {first:#04X} to {LAST_GROUP_ID:#04X}"
             ))
         })
-}
-
-/// For an attribute in double quotes. The result is ASCII, since PDT's files declare no encoding.
-fn escaped(text: &str) -> String {
-    text.chars()
-        .map(|c| match c {
-            '&' => "&amp;".into(),
-            '<' => "&lt;".into(),
-            '>' => "&gt;".into(),
-            '"' => "&quot;".into(),
-            _ if c.is_ascii() => c.to_string(),
-            _ => format!("&#x{:X};", u32::from(c)),
-        })
-        .collect()
 }
 
 struct Plan<'a> {

@@ -1,6 +1,6 @@
 //! Phrases that several messages share.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use pexgen_runtime::layout::FieldType;
 
@@ -41,4 +41,20 @@ pub(crate) fn integer_name(size: usize) -> &'static str {
         4 => FieldType::Int,
         _ => FieldType::Long,
     })
+}
+
+/// For XML content, or an attribute in double quotes. The result is ASCII, so it suits any encoding.
+pub(crate) fn xml_escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => out.push_str("&amp;"),
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '"' => out.push_str("&quot;"),
+            ' '..='~' => out.push(c),
+            _ => drop(write!(out, "&#x{:X};", u32::from(c))),
+        }
+    }
+    out
 }

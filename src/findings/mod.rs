@@ -76,6 +76,11 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Where the results go.
+    pub(crate) fn output(&self) -> &Output {
+        &self.output
+    }
+
     /// Whether the format shows the line that a finding is on.
     pub(crate) fn quotes_lines(&self) -> bool {
         self.format == Format::Text

@@ -22,6 +22,8 @@ pub(crate) struct Loader<'a> {
     files: HashMap<PathBuf, Option<Linked>>,
     /// The files whose includes are being linked, outermost first: canonical and shown path.
     chain: Vec<(PathBuf, PathBuf)>,
+    /// Texts that stand in for files, by canonical path.
+    pub(crate) substitutes: HashMap<PathBuf, String>,
     pub(crate) files_read: Vec<PathBuf>,
     pub(crate) findings: Vec<Finding>,
 }
@@ -47,6 +49,7 @@ impl<'a> Loader<'a> {
             settings,
             files,
             chain,
+            substitutes: HashMap::new(),
             files_read,
             findings,
         }
@@ -95,7 +98,10 @@ impl<'a> Loader<'a> {
         if let Some(known) = self.files.get(&key) {
             return Ok(known.clone());
         }
-        let source = Source::read(path)?;
+        let source = match self.substitutes.remove(&key) {
+            Some(text) => Source::from_text(path.into(), &text),
+            None => Source::read(path)?,
+        };
         self.files_read.push(path.into());
         Ok(self.link(key, source))
     }
@@ -185,6 +191,6 @@ impl<'a> Loader<'a> {
 }
 
 /// The same for every spelling of one file's path. A pipe has no canonical path.
-fn identity(path: &Path) -> PathBuf {
+pub(crate) fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 use pexgen_runtime::layout::Layouts;
 
 pub(crate) use self::include::SDK_FOLDER;
-pub(crate) use self::loader::Loader;
-pub(crate) use self::parse::looks_like_definition;
+pub(crate) use self::loader::{Loader, identity};
+pub(crate) use self::parse::{looks_like_definition, record_id};
 use self::syntax::Kind;
 use crate::{Error, Finding, Input, Settings, finding, rules};
 

@@ -1,7 +1,5 @@
 //! Writes a definition as the body of a `.pex`. `pdtr` reads by lines, so each tag has its own.
 
-use std::fmt::Write;
-
 use pexgen_runtime::layout::FieldType;
 use pexgen_runtime::{HEADER_SIZE, RecordKind};
 
@@ -116,18 +114,7 @@ fn write_field(out: &mut String, field: &Field) {
 fn write_tag(out: &mut String, name: &str, attributes: &[(&str, &str)], end: &str) {
     out.extend(["<", name]);
     for (name, value) in attributes {
-        out.extend([" ", name, "=\""]);
-        for c in value.chars() {
-            match c {
-                '&' => out.push_str("&amp;"),
-                '<' => out.push_str("&lt;"),
-                '>' => out.push_str("&gt;"),
-                '"' => out.push_str("&quot;"),
-                ' '..='~' => out.push(c),
-                _ => drop(write!(out, "&#x{:X};", u32::from(c))),
-            }
-        }
-        out.push('"');
+        out.extend([" ", name, "=\"", &crate::words::xml_escaped(value), "\""]);
     }
     out.extend([end, "\n"]);
 }

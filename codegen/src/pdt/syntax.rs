@@ -4,6 +4,7 @@
 //! pass over it.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use pexgen_runtime::layout::{FieldType, RecordClass};
@@ -45,6 +46,7 @@ pub(crate) struct File {
     pub(crate) sections: Rc<[Section]>,
     /// What a bare header holds.
     pub(crate) items: Vec<Item>,
+    pub(crate) unknown_children: Vec<Span>,
     /// Every `include` above, in order.
     pub(crate) includes: Vec<Rc<Include>>,
 }
@@ -88,7 +90,7 @@ pub(crate) struct RecordType {
     /// An index into the group's `subgroups`.
     pub(crate) subgroup: Option<usize>,
     pub(crate) items: Vec<Item>,
-    /// Children that the format does not have, and which therefore take no bytes.
+    /// Elements within it that the format does not have, and which therefore take no bytes.
     pub(crate) unknown_children: Vec<Span>,
 }
 
@@ -98,8 +100,35 @@ pub(crate) enum Item {
     Include(Rc<Include>),
 }
 
+impl Item {
+    /// The file that an include leads to.
+    pub(crate) fn included(&self) -> Option<&File> {
+        match self {
+            Self::Include(include) => include.target.get().map(Rc::as_ref),
+            _ => None,
+        }
+    }
+
+    /// How many physical fields this expands to.
+    pub(crate) fn field_count(&self) -> usize {
+        match self.included() {
+            Some(file) => file.items.iter().map(Self::field_count).sum(),
+            None => matches!(self, Self::Field(_)).into(),
+        }
+    }
+
+    /// Whether an element that could be meant as a field is ignored in what this includes.
+    pub(crate) fn includes_unknown(&self) -> bool {
+        self.included().is_some_and(|file| {
+            !file.unknown_children.is_empty() || file.items.iter().any(Self::includes_unknown)
+        })
+    }
+}
+
 pub(crate) struct Field {
     pub(crate) span: Span,
+    /// The whole element, unless an entity supplies it.
+    pub(crate) extent: Option<Range<usize>>,
     pub(crate) name: Option<String>,
     pub(crate) description: String,
     pub(crate) ty: Option<FieldType>,
@@ -156,6 +185,8 @@ impl LogicalField {
 
 pub(crate) struct Include {
     pub(crate) span: Span,
+    /// The whole element, unless an entity supplies it.
+    pub(crate) extent: Option<Range<usize>>,
     pub(crate) href: Option<Spanned<String>>,
     /// The kind of file that may be included here.
     pub(crate) wants: Kind,

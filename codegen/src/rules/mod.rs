@@ -36,7 +36,7 @@ pub(crate) mod missing_byte_order;
 mod missing_core_event;
 pub(crate) mod missing_include;
 mod missing_section;
-mod record_size;
+pub(crate) mod record_size;
 pub(crate) mod reserved_group;
 mod string_size;
 pub(crate) mod syntax;

@@ -1,10 +1,11 @@
 use pexgen_runtime::{HEADER_SIZE, RECORD_SIZE};
 
 use super::header_mismatch;
-use crate::Finding;
 use crate::pdt::model::{Definition, Field, RecordType, header_of};
-use crate::pdt::padding::{self, Gap, WORD};
+use crate::pdt::padding::{self, Cut, Gap, Shortfall, WORD};
+use crate::pdt::syntax::Item;
 use crate::words::{counted, list};
+use crate::{Finding, fix};
 
 rule! {
     /// A record type whose fields do not come to 128 bytes.
@@ -20,6 +21,8 @@ rule! {
     /// ```xml
     /// <physicalField name="empty3" description="unused" type="int" toString="0x%x" visible="false"/>
     /// ```
+    ///
+    /// `lint --fix` adds or removes the padding, unless it would have to guess where.
     "record-size", Error
 }
 
@@ -41,7 +44,7 @@ pub(super) fn check(definition: &Definition, findings: &mut Vec<Finding>) {
     }
 }
 
-fn finding(record: &RecordType, fields: &[Field], size: usize) -> Finding {
+pub(crate) fn finding(record: &RecordType, fields: &[Field], size: usize) -> Finding {
     let difference = size.abs_diff(RECORD_SIZE);
     let verdict = if size < RECORD_SIZE {
         "short of"
@@ -72,7 +75,7 @@ fn finding(record: &RecordType, fields: &[Field], size: usize) -> Finding {
         }
         return finding.with_help(header_mismatch::HELP);
     }
-    if header_of(&fields[fields.partition_point(|field| field.offset < HEADER_SIZE)..]).is_some() {
+    if header_of(&fields[padding::payload_start(fields)..]).is_some() {
         return finding
             .with_label("this has a second header after the first")
             .with_help("keep one header");
@@ -81,17 +84,56 @@ fn finding(record: &RecordType, fields: &[Field], size: usize) -> Finding {
     finding = finding.with_label(format!(
         "a header of {HEADER_SIZE} bytes and a payload of {payload}"
     ));
-    if size < RECORD_SIZE {
-        explain_shortfall(finding, fields, difference)
-    } else {
-        explain_surplus(finding, fields, difference)
+    // The header is told by sizes alone, so a payload's first `int` can pass for its last field.
+    let last = &fields[padding::payload_start(fields) - 1].tag;
+    if size < RECORD_SIZE && last.visible && !last.name().starts_with("Reserved") {
+        return finding
+            .with_related(
+                &last.span,
+                "a header ends in an invisible `int`, not in this",
+            )
+            .with_help(header_mismatch::HELP);
     }
+    let (finding, edits) = if size > RECORD_SIZE {
+        let cuts = padding::cuts(fields, difference);
+        let edits = (cuts.as_ref()).and_then(|cuts| fix::padding::cut(record, fields, cuts));
+        (explain_surplus(finding, fields, difference, cuts), edits)
+    } else {
+        match padding::shortfall(fields, difference) {
+            Shortfall::Settled(gaps) => (
+                explain_gaps(finding, fields, difference, &gaps),
+                fix::padding::fill(record, fields, &gaps),
+            ),
+            Shortfall::Open(choices) => (explain_choices(finding, fields, &choices), None),
+        }
+    };
+    // An element that is ignored may be meant as a field, and then the size is another.
+    let is_size_certain = record.tag.unknown_children.is_empty()
+        && !record.tag.items.iter().any(Item::includes_unknown);
+    finding.with_fix(edits.filter(|_| is_size_certain))
 }
 
-fn explain_shortfall(mut finding: Finding, fields: &[Field], missing: usize) -> Finding {
+fn explain_choices(mut finding: Finding, fields: &[Field], choices: &[usize]) -> Finding {
+    let choices = || choices.iter().map(|&index| &fields[index].tag);
+    for field in choices() {
+        if finding
+            .span()
+            .is_some_and(|span| span.is_in(&field.span.source))
+        {
+            finding = finding.with_related(&field.span, "the gap could be before this field");
+        }
+    }
+    let names = list(choices().map(|field| field.name()), "or");
+    finding.message = format!("{}: the gap could be before {names}", finding.message);
+    finding.with_help(
+        "add the padding where the traced program leaves room: a guess could move a field",
+    )
+}
+
+fn explain_gaps(mut finding: Finding, fields: &[Field], missing: usize, gaps: &[Gap]) -> Finding {
     let mut places = Vec::new();
-    for gap in padding::gaps(fields, missing) {
-        let what = described(&gap);
+    for gap in gaps {
+        let what = described(gap);
         let (field, side) = match fields.get(gap.before) {
             Some(field) => (field, "before"),
             None => (&fields[fields.len() - 1], "after"),
@@ -135,7 +177,12 @@ fn described(gap: &Gap) -> String {
     }
 }
 
-fn explain_surplus(finding: Finding, fields: &[Field], surplus: usize) -> Finding {
+fn explain_surplus(
+    finding: Finding,
+    fields: &[Field],
+    surplus: usize,
+    cuts: Option<Vec<Cut>>,
+) -> Finding {
     let payload = || fields.iter().filter(|field| field.offset >= HEADER_SIZE);
     let pushed = payload()
         .find(|field| padding::numbered_offset(field).is_some_and(|offset| offset < field.offset));
@@ -159,8 +206,15 @@ fn explain_surplus(finding: Finding, fields: &[Field], surplus: usize) -> Findin
         .map(|field| field.ty.size())
         .sum();
     let surplus_bytes = counted(surplus, "byte");
-    finding.with_help(if padding >= surplus {
-        format!("remove {surplus_bytes} of padding")
+    finding.with_help(if let Some(cuts) = cuts {
+        let name = |cut: &Cut| fields[cut.index].tag.name();
+        let names = match &*cuts {
+            [first, _, _, _, .., last] => format!("`{}` to `{}`", name(first), name(last)),
+            few => list(few.iter().map(name), "and"),
+        };
+        format!("remove {surplus_bytes} of padding, from {names}")
+    } else if padding >= surplus {
+        format!("remove {surplus_bytes} of padding; which fields move depends on where")
     } else {
         format!(
             "a payload holds {} bytes: narrow or remove fields, or split the type in two",

@@ -11,7 +11,8 @@ rule! {
     /// slip gives one finding, pexgen does read a misspelt `groups`, `group`, `subGroup` or
     /// `recordType`.
     ///
-    /// Correct the name, or remove it. Attributes in a namespace are left alone.
+    /// Correct the name, or remove it. `lint --fix` corrects an element's name where only one
+    /// reading is obvious. Attributes in a namespace are left alone.
     "unknown-element", Warning
 }
 

@@ -1,5 +1,6 @@
 //! What every element needs: spans, and attributes and children checked against the known names.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use roxmltree::{Attribute, Node};
 
 use super::value::Expected;
 use crate::Finding;
+use crate::fix::spelling;
 use crate::pdt::syntax::{Include, Spanned};
 use crate::rules::{invalid_value, missing_attribute, unknown_element};
 
@@ -82,6 +84,13 @@ impl<'a> Parser<'a> {
     /// The `<` and name of an element's start tag.
     pub(super) fn tag_span(&self, element: Node<'_, '_>) -> Span {
         Span::of_tag(self.source, self.offset(element.range().start))
+    }
+
+    /// From an element's `<` to its last `>`. What an entity supplies lies before the root, and has none.
+    pub(super) fn extent(&self, element: Node<'_, '_>) -> Option<Range<usize>> {
+        let Range { start, end } = element.range();
+        (start >= element.document().root_element().range().start)
+            .then(|| self.offset(start)..self.offset(end))
     }
 
     fn attribute_span(&self, attribute: Attribute<'_, '_>) -> Span {
@@ -162,7 +171,10 @@ impl<'a> Parser<'a> {
                 let read_as = meant.filter(|meant| CONTAINERS.contains(meant));
                 let finding =
                     unknown_element::element(&span, name, parent.tag_name().name(), meant, names);
-                self.report(finding.with_label(match read_as {
+                let fix = self
+                    .extent(child)
+                    .and_then(|extent| spelling::respell(self.source.text(), extent, child, names));
+                self.report(finding.with_fix(fix).with_label(match read_as {
                     Some(meant) => format!("read as `{meant}` here, but PDT will not know it"),
                     None => "ignored, with all that it holds".into(),
                 }));

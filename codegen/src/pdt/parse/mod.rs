@@ -28,6 +28,11 @@ const ROOTS: [(&str, Kind); 6] = [
 /// A header has no root, so it is parsed inside this one.
 const WRAPPER: [&str; 2] = ["<header>", "</header>"];
 
+/// A record id, as a definition would write it.
+pub(crate) fn record_id(text: &str) -> Option<u16> {
+    value::record_id(text).ok()
+}
+
 fn kind_of(root: &str) -> Option<Kind> {
     ROOTS
         .iter()
@@ -112,13 +117,14 @@ fn parse_xml(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Option
         groups: Vec::new(),
         sections: [].into(),
         items: Vec::new(),
+        unknown_children: Vec::new(),
         includes: Vec::new(),
     };
     match kind {
         Kind::Pex => (file.metadata, file.groups) = parser.pex(root),
         Kind::Group => file.groups.push(parser.group_definition(root).into()),
         Kind::Configuration => (file.groups, file.sections) = parser.configuration(root),
-        Kind::Header => file.items = parser.items(root).0,
+        Kind::Header => (file.items, file.unknown_children) = parser.items(root),
     }
     file.includes = parser.includes;
     Ok(Some(file))

@@ -37,7 +37,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The fields and includes of a record type or header, and the places of all other children.
+    /// The fields and includes of a record type or header, and the places of all other elements.
     pub(super) fn items(&mut self, parent: Node<'_, '_>) -> (Vec<Item>, Vec<Span>) {
         let items = (self.children(parent, &ITEMS).into_iter())
             .map(|(name, child)| match name {
@@ -46,8 +46,15 @@ impl Parser<'_> {
                 _ => Item::Include(self.include(child, Kind::Header)),
             })
             .collect();
-        let unknown = (parent.children())
-            .filter(|child| child.is_element() && !ITEMS.contains(&child.tag_name().name()))
+        // An item that was left open holds the fields after it, which then take no bytes.
+        let unknown = (parent.children().filter(Node::is_element))
+            .filter_map(|child| {
+                if ITEMS.contains(&child.tag_name().name()) {
+                    child.first_element_child()
+                } else {
+                    Some(child)
+                }
+            })
             .map(|child| self.tag_span(child));
         (items, unknown.collect())
     }
@@ -68,6 +75,7 @@ impl Parser<'_> {
         self.value(in_header, value::boolean);
         Field {
             span: self.tag_span(element),
+            extent: self.extent(element),
             name: name.string(),
             description: description.string().unwrap_or_default(),
             ty: self.value(ty, value::field_type),
@@ -93,6 +101,7 @@ impl Parser<'_> {
         let [href] = self.leaf(element, ["href"], 1);
         let include = Rc::new(Include {
             span: self.tag_span(element),
+            extent: self.extent(element),
             href: self.spanned(href, value::href),
             wants,
             target: OnceCell::new(),

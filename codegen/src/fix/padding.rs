@@ -1,0 +1,132 @@
+//! The edits that bring a record type to 128 bytes.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::Edit;
+use super::style::{self, NewField};
+use crate::pdt::model::{Field, RecordType};
+use crate::pdt::padding::{Cut, Gap, WORD, payload_start, word_at};
+use crate::pdt::syntax::Item;
+use crate::words::integer_name;
+
+/// The edits that fill `gaps`. `None` if one is where the type's own text cannot reach.
+pub(crate) fn fill(record: &RecordType, fields: &[Field], gaps: &[Gap]) -> Option<Vec<Edit>> {
+    let mut editor = Editor::new(record, fields);
+    gaps.iter()
+        .map(|gap| {
+            let previous = editor.ends[gap.before - 1].clone()?;
+            let (elements, model) = editor.padding(gap.offset, gap.bytes, &previous);
+            Some(style::insertion(editor.text, &previous, model, &elements))
+        })
+        .collect()
+}
+
+/// The edits that make `cuts`. `None` if one is of a field that is written elsewhere.
+pub(crate) fn cut(record: &RecordType, fields: &[Field], cuts: &[Cut]) -> Option<Vec<Edit>> {
+    let mut editor = Editor::new(record, fields);
+    let mut removed = 0;
+    cuts.iter()
+        .map(|cut| {
+            let (field, range) = (&fields[cut.index], editor.own[cut.index].clone()?);
+            // What is kept of a field is its end, since what comes before has grown into it.
+            let (offset, kept) = (field.offset - removed, field.ty.size() - cut.bytes);
+            removed += cut.bytes;
+            if kept == 0 {
+                return Some(style::removal(editor.text, &range));
+            }
+            let (elements, _) = editor.padding(offset, kept, &range);
+            let text = elements.join(style::separator(editor.text, range.start));
+            Some(Edit { range, text })
+        })
+        .collect()
+}
+
+struct Editor<'a> {
+    text: &'a str,
+    fields: &'a [Field],
+    /// For each field, its element if that is written in the type itself.
+    own: Vec<Option<Range<usize>>>,
+    /// For each field, the element of the type that ends with it: its own, or an `include`.
+    ends: Vec<Option<Range<usize>>>,
+    names: HashSet<String>,
+}
+
+impl<'a> Editor<'a> {
+    fn new(record: &'a RecordType, fields: &'a [Field]) -> Self {
+        let (mut own, mut ends) = (vec![None; fields.len()], vec![None; fields.len()]);
+        let mut count = 0;
+        for item in &record.tag.items {
+            let added = item.field_count();
+            count += added;
+            match item {
+                Item::Field(field) => {
+                    own[count - 1].clone_from(&field.extent);
+                    ends[count - 1].clone_from(&field.extent);
+                }
+                Item::Include(include) if added > 0 => ends[count - 1].clone_from(&include.extent),
+                _ => {}
+            }
+        }
+        let logical = record.fields.iter().flat_map(|fields| &fields.logical);
+        let names = (fields.iter().map(|field| field.tag.name().into()))
+            .chain(logical.map(|field| field.name.clone()))
+            .collect();
+        Self {
+            text: record.tag.span.source.text(),
+            fields,
+            own,
+            ends,
+            names,
+        }
+    }
+
+    /// Elements that pad `bytes` from `offset`, and the start of the element that they imitate.
+    fn padding(
+        &mut self,
+        mut offset: usize,
+        bytes: usize,
+        neighbour: &Range<usize>,
+    ) -> (Vec<String>, usize) {
+        let (end, mut elements, mut model) = (offset + bytes, Vec::new(), neighbour.start);
+        while offset < end {
+            let fits = |&size: &usize| offset.is_multiple_of(size) && offset + size <= end;
+            let size = [WORD, 2].into_iter().find(fits).unwrap_or(1);
+            let field = self.new_field(offset, size);
+            let copy = self.model(field.word).and_then(|(range, number)| {
+                model = range.start;
+                field.like(&self.text[range], number)
+            });
+            elements.push(copy.unwrap_or_else(|| field.beside(&self.text[neighbour.clone()])));
+            offset += size;
+        }
+        (elements, model)
+    }
+
+    fn new_field(&mut self, offset: usize, size: usize) -> NewField {
+        let word = word_at(offset);
+        // A number stands for a whole word, so part of one is named as the headers' padding is.
+        let (stem, mut number) = if size == WORD {
+            ("empty", word)
+        } else {
+            ("Reserved", 1)
+        };
+        while !self.names.insert(format!("{stem}{number}")) {
+            number += 1;
+        }
+        NewField {
+            name: format!("{stem}{number}"),
+            ty: integer_name(size),
+            word,
+        }
+    }
+
+    /// The nearest numbered padding. One with as many digits keeps columns that are lined up.
+    fn model(&self, word: usize) -> Option<(Range<usize>, usize)> {
+        (self.fields.iter().zip(&self.own))
+            .skip(payload_start(self.fields))
+            .filter(|(field, _)| field.ty.is_integer())
+            .filter_map(|(field, own)| Some((own.clone()?, field.tag.padding_number()?)))
+            .min_by_key(|&(_, number)| ((number < 10) != (word < 10), number.abs_diff(word)))
+    }
+}

@@ -1,0 +1,66 @@
+//! What `lint --fix` and `lint --diff` do with mended files.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use pexgen_codegen::internal::Change;
+use similar::TextDiff;
+
+use crate::output;
+
+/// Replaces each file whole. One that cannot be written is reported, and does not stop the rest.
+/// Returns how many those were.
+pub(crate) fn write(changes: &[Change]) -> usize {
+    let replace = |change: &Change| -> Result<()> {
+        let bytes = change.bytes()?;
+        output::write_file(change.path(), |out| Ok(out.write_all(&bytes)?))
+    };
+    let mut failures = 0;
+    for change in changes {
+        let path = shown(change);
+        output::remark(match replace(change) {
+            Ok(()) => format!("fixed {} in {path}", faults(change.fixes)),
+            Err(error) => {
+                failures += 1;
+                format!("error: cannot fix {path}: {error:#}")
+            }
+        });
+    }
+    failures
+}
+
+/// Prints the changes as a unified diff.
+pub(crate) fn diff(out: &mut dyn Write, changes: &[Change], is_colored: bool) -> io::Result<()> {
+    for change in changes {
+        let path = shown(change);
+        let diff = TextDiff::from_lines(change.old(), &change.new);
+        let text = diff.unified_diff().header(&path, &path).to_string();
+        if is_colored {
+            text.lines().try_for_each(|line| paint(out, line))?;
+        } else {
+            out.write_all(text.as_bytes())?;
+        }
+        output::remark(format_args!("would fix {} in {path}", faults(change.fixes)));
+    }
+    Ok(())
+}
+
+fn paint(out: &mut dyn Write, line: &str) -> io::Result<()> {
+    let style = match line.chars().next() {
+        Some('+') => AnsiColor::Green.on_default(),
+        Some('-') => AnsiColor::Red.on_default(),
+        Some('@') => AnsiColor::Cyan.on_default(),
+        _ => Style::new(),
+    };
+    let line = line.replace(|c: char| c.is_control() && c != '\t', "\u{FFFD}");
+    writeln!(out, "{style}{line}{style:#}")
+}
+
+fn shown(change: &Change) -> String {
+    (change.path().to_string_lossy()).replace(char::is_control, "\u{FFFD}")
+}
+
+fn faults(count: usize) -> String {
+    format!("{count} fault{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,93 @@
+//! `layout`.
+
+use crate::support::{Sandbox, field, group, padding, record_type};
+
+fn sandbox() -> Sandbox {
+    let (int, long) = (field("retcode", "int"), field("mem", "long"));
+    let types = [
+        ("CREATE", "ppe", format!("{int}{long}{}", padding(5..=20))),
+        ("TWICE", "ppe", padding(1..=19) + &long),
+        (
+            "TWICE",
+            "spe",
+            field("&lt;&amp;&#x9B;", "int") + &padding(2..=20),
+        ),
+    ];
+    let types = (types.iter().zip([0x00C, 0x10C, 0x20C]))
+        .map(|((name, header, payload), id)| record_type(name, id, header, payload));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xml", group("A", 0x0C, &types.collect::<String>()));
+    sandbox
+}
+
+#[test]
+fn a_short_type_is_drawn_as_the_manual_shows() {
+    let ran = sandbox().pexgen(["layout", "a.xml", "CREATE"]);
+    assert_eq!(ran.status, 1);
+    let shown = include_str!("../../docs/definitions.md")
+        .split("```")
+        .nth(5);
+    for part in shown
+        .unwrap()
+        .strip_prefix("text")
+        .unwrap()
+        .split("\n...\n")
+    {
+        assert!(ran.stdout.contains(part), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn what_runs_over_is_marked() {
+    let ran = sandbox().pexgen(["layout", "a.xml", "0x10c"]);
+    let rows = "120 [..............][###############  empty19, mem: long\n128 !!!!!!!!!!!!!!!]\n";
+    assert!(ran.status == 1 && ran.stdout.contains(rows), "{ran:?}");
+}
+
+#[test]
+fn a_name_selects_every_type_that_has_it_and_an_id_one() {
+    let sandbox = sandbox();
+    let drawn = |record| {
+        let ran = sandbox.pexgen(["layout", "a.xml", record]);
+        (ran.status, ran.stdout.matches("TWICE: ").count())
+    };
+    assert_eq!(
+        ["TWICE", "0x020C", "524", "0x030C"].map(drawn),
+        [(1, 2), (0, 1), (0, 1), (2, 0)]
+    );
+    let ran = sandbox.pexgen(["layout", "a.xml", "creat"]);
+    assert!(ran.stderr.contains("did you mean `CREATE`?"));
+}
+
+#[test]
+fn colour_is_for_those_who_want_it() {
+    let sandbox = sandbox();
+    let is_colored = |no_color: &str| {
+        let mut command = sandbox.command();
+        command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
+        let output = command.args(["layout", "a.xml"]).output().unwrap();
+        assert!(!output.stdout.contains(&0x9B));
+        output.stdout.contains(&0x1B)
+    };
+    assert_eq!(["", "1"].map(is_colored), [true, false]);
+}
+
+#[test]
+fn the_svg_keeps_names_as_text() {
+    let svg = sandbox()
+        .pexgen(["layout", "a.xml", "--format", "svg"])
+        .stdout;
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    for (class, title) in [
+        ("field", "<&\u{FFFD}: int, bytes 48 to 51"),
+        ("missing", "4 bytes missing, bytes 124 to 127"),
+        ("over", "mem: long, bytes 124 to 131"),
+    ] {
+        let mut cells =
+            (document.descendants()).filter(|node| node.attribute("class") == Some(class));
+        assert!(
+            cells.any(|cell| cell.first_child().unwrap().text() == Some(title)),
+            "{title}"
+        );
+    }
+}
