@@ -71,6 +71,23 @@ fn validate_follows_them() {
 }
 
 #[test]
+fn compat_follows_them_but_never_passes_what_it_could_not_compare() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("old.xml", doubtful())
+        .write("short.xml", faulty());
+    sandbox.write("new.xml", doubtful().replace("RUN", "GO"));
+    let compat = |args: &str| sandbox.pexgen(format!("compat old.xml {args}").split(' '));
+    assert_eq!(compat("new.xml").status, 0);
+    assert_eq!(compat("new.xml --deny changed-name").status, 1);
+    let ran = compat("short.xml --allow record-size");
+    assert!(
+        ran.status == 1 && ran.stdout.contains("stays an error"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn generation_follows_them_only_as_far_as_it_can() {
     let sandbox = Sandbox::new();
     let sound = record_type("RUN", 0x0C, "ppe", &padding(1..21));
