@@ -266,4 +266,17 @@ fn standard_groups_get_hooks_only_when_given_alone() {
     assert!(configuration.contains("pdt_awkward_") && !configuration.contains("pdt_general_"));
     let mfcio = header(pexgen_schemas::MFCIO);
     assert!(mfcio.contains("pdt_mfcio_") && !mfcio.contains("pdt_general_"));
+
+    sandbox.write("general.xml", pexgen_schemas::GENERAL);
+    generate_into(
+        &sandbox,
+        "general.xml".as_ref(),
+        &["--lang", "pex"],
+        "general.pex",
+    );
+    let general = sandbox.pexgen(["generate", "general.pex", "--lang", "c"]);
+    assert!(
+        general.status == 2 && general.stderr.contains("only PDT's standard groups"),
+        "{general:?}"
+    );
 }
