@@ -6,6 +6,7 @@ mod c;
 mod command;
 mod crates;
 mod ctf;
+mod from_init;
 mod languages;
 mod records;
 pub(crate) mod user_crate;
