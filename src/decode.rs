@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use pexgen_analysis::check::Summary;
 use pexgen_analysis::{Selection, decode};
+use pexgen_codegen::internal::expect_pex;
 use pexgen_runtime::TraceSet;
 
 use crate::Outcome;
@@ -47,6 +49,7 @@ enum Format {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let set = TraceSet::open(&self.run)?;
+        expect_pex(set.pex())?;
         let layouts = self.definitions.layouts(set.pex())?;
         let selection = Selection::all(&layouts)
             .events(&self.events)?
@@ -56,11 +59,8 @@ impl Args {
             Format::Jsonl => decode::Format::JsonLines,
             Format::Csv => decode::Format::Csv,
         };
-        let mut outcome = Outcome::Clean;
-        let on_fault = |fault| {
-            remark(format!("error: {fault}"));
-            outcome = Outcome::Errors;
-        };
+        let mut summary = Summary::new(&set, &layouts);
+        let on_fault = |error| summary.add_error(&error);
         let inputs: Vec<_> = set.trace_files().chain([set.pex().into()]).collect();
         self.output.write(&inputs, |out| {
             Ok(decode::write(
@@ -71,6 +71,14 @@ impl Args {
                 on_fault,
             )?)
         })?;
-        Ok(outcome)
+        let faults = summary.finish();
+        for fault in &faults {
+            remark(format_args!("error: {fault}"));
+        }
+        Ok(if faults.is_empty() {
+            Outcome::Clean
+        } else {
+            Outcome::Errors
+        })
     }
 }

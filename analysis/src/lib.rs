@@ -3,6 +3,7 @@
 //! Record types arrive as [`Layouts`](pexgen_runtime::layout::Layouts), so nothing here parses a
 //! definition.
 
+pub mod check;
 pub mod decode;
 mod escape;
 mod selection;

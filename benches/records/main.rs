@@ -1,4 +1,5 @@
-//! Generated decoding and the reader, against the same work written by hand.
+//! Generated decoding and the reader, against the same work written by hand; and the checks of
+//! `validate`, against that reader.
 
 mod by_hand;
 #[path = "../standard/mod.rs"]
@@ -12,6 +13,8 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
+use pexgen_analysis::check::check;
+use pexgen_codegen::internal::{Input, Settings, read_layouts};
 use pexgen_runtime::TraceSet;
 
 use crate::standard::Record;
@@ -37,6 +40,43 @@ fn main() {
     let ours = &mut || timed(|| read_generated(&trace));
     let peer = &mut || timed(|| read_by_hand(&trace));
     report(race(ROUNDS, [ours, peer]));
+
+    println!("Validating a cached file");
+    let trace = standard::write_run(folder.path(), &in_sequences(records));
+    let ours = &mut || time(|| validate(&trace));
+    let peer = &mut || timed(|| read_generated(&trace));
+    let [ours, peer] = race(ROUNDS, [ours, peer]);
+    show_each("validate", ours, RECORDS, "record");
+    show_each("the generated reader", peer, RECORDS, "record");
+    judge(
+        "speed, as a share of the reader's",
+        peer.div_duration_f64(ours),
+        Target::AtLeast(0.5),
+    );
+}
+
+/// Deals the SPE records out to 8 contexts at random, and counts each sequence without a gap.
+fn in_sequences(mut records: Vec<[u8; 128]>) -> Vec<[u8; 128]> {
+    let (mut random, mut counts) = (fastrand::Rng::with_seed(2), [0_u32; 9]);
+    for bytes in &mut records {
+        let mut writer = 0;
+        if bytes[2] == 3 {
+            writer = random.usize(1..counts.len());
+            bytes[8..16].copy_from_slice(&(writer as u64).to_be_bytes());
+            bytes[32..36].fill(0);
+        }
+        counts[writer] += 1;
+        bytes[4..8].copy_from_slice(&counts[writer].to_be_bytes());
+    }
+    records
+}
+
+/// Reading and linting the `.pex` is part of the job.
+#[inline(never)]
+fn validate(trace: &Path) {
+    let set = TraceSet::open(trace).unwrap();
+    let layouts = read_layouts(&Input::File(set.pex().into()), &Settings::default()).unwrap();
+    assert!(check(&set, &layouts).unwrap().is_empty());
 }
 
 fn timed(decode_all: impl FnOnce() -> usize) -> Duration {

@@ -23,6 +23,7 @@ mod pdt;
 mod print;
 mod render;
 mod rules;
+mod run;
 mod rust;
 mod starter;
 mod words;
@@ -53,6 +54,7 @@ pub mod internal {
     pub use crate::pdt::read_layouts;
     pub use crate::render::render_styled;
     pub use crate::rules::{RULES, Rule};
+    pub use crate::run::{LintedRun, expect_pex, lint_run, trace_finding};
     pub use crate::starter::{Starter, StarterFile};
     #[cfg(feature = "xsd")]
     pub use crate::xsd::load::{Loaded, XsdLoader};

@@ -19,4 +19,5 @@ mod schemas;
 mod support;
 mod tracer;
 mod validate;
+mod validate_trace;
 mod w3c;

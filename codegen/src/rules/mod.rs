@@ -40,6 +40,7 @@ pub(crate) mod record_size;
 pub(crate) mod reserved_group;
 mod string_size;
 pub(crate) mod syntax;
+mod trace_faults;
 pub(crate) mod unknown_element;
 mod unknown_name;
 mod unresolved_location;
@@ -76,6 +77,14 @@ pub static RULES: &[&Rule] = &[
     &invalid_allow::RULE,
     &missing_byte_order::RULE,
     &unresolved_location::RULE,
+    &trace_faults::trace_file_count::RULE,
+    &trace_faults::partial_record::RULE,
+    &trace_faults::unknown_id::RULE,
+    &trace_faults::processor_mismatch::RULE,
+    &trace_faults::event_count_gap::RULE,
+    &trace_faults::negative_interval::RULE,
+    &trace_faults::wrong_byte_order::RULE,
+    &trace_faults::unrecorded_core_event::RULE,
     &changes::removed_type::RULE,
     &changes::changed_type::RULE,
     &changes::removed_field::RULE,

@@ -64,6 +64,15 @@ impl TraceSet {
             .map(|&number| names::trace_file(&self.prefix, number))
     }
 
+    /// The count that the `.pex` states, with the first file that lies beyond it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn first_uncounted_file(&self) -> Option<(u32, PathBuf)> {
+        let stated = self.metadata.trace_files?;
+        let &number = self.numbers.iter().find(|&&number| number > stated)?;
+        Some((stated, names::trace_file(&self.prefix, number)))
+    }
+
     /// Starts reading at the first slot, in the byte order that the `.pex` states.
     #[must_use]
     pub fn reader(&self) -> Reader<File> {

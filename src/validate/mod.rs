@@ -1,3 +1,5 @@
+mod runs;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -9,19 +11,15 @@ use crate::document::Document;
 use crate::findings::{self, Report};
 use crate::{Outcome, output};
 
-/// Check XML documents against XSDs
+/// Check a run's trace against its .pex, or XML documents against XSDs
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Documents, or - for standard input; with none, only the schemas are checked
-    #[arg(value_name = "DOC", required_unless_present = "schemas")]
+    /// Runs or, with a schema, documents (- is standard input); with none, only the schemas are checked
+    #[arg(value_name = "RUN.pex|DOC", required_unless_present = "schemas")]
     documents: Vec<PathBuf>,
 
     /// An XSD, builtin:profile or builtin:opreport; several make one schema
-    #[arg(
-        long = "schema",
-        value_name = "XSD",
-        required_unless_present = "follow_hints"
-    )]
+    #[arg(long = "schema", value_name = "XSD")]
     schemas: Vec<PathBuf>,
 
     /// Load the local files that a document's xsi:schemaLocation names for other namespaces
@@ -38,6 +36,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let settings = self.definitions.settings()?;
+        if self.schemas.is_empty() && !self.follow_hints {
+            return runs::validate(&self.documents, &settings, &self.report);
+        }
         let mut schemas = Schemas::new(&settings, &self.schemas)?;
         let jobs = self.choose(&mut schemas)?;
         let inputs: Vec<_> = schemas.files().chain(&self.documents).cloned().collect();

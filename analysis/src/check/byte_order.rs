@@ -1,0 +1,70 @@
+//! Whether a trace makes more sense in the other byte order.
+
+use pexgen_runtime::layout::Layouts;
+use pexgen_runtime::{ByteOrder, RECORD_SIZE, TraceSet};
+
+use super::fault::{Fault, FaultKind, Place};
+
+/// How many records are looked at.
+const SAMPLE: usize = 4096;
+
+/// Each record votes for the order in which its id fits. Many ids fit in both, and then it votes
+/// for the one in which its `EventCount` is nearer to that of the record before.
+pub(super) fn probe(set: &TraceSet, layouts: &Layouts) -> Option<Fault> {
+    // Looking into a pipe would use up its start.
+    if !set.trace_files().all(|file| file.is_file()) {
+        return None;
+    }
+    let stated = layouts.byte_order;
+    let other = match stated {
+        ByteOrder::Big => ByteOrder::Little,
+        ByteOrder::Little => ByteOrder::Big,
+    };
+    let (mut records, mut for_stated, mut for_other, mut first) = (0, 0, 0, None);
+    let mut previous = [0; RECORD_SIZE];
+    let mut reader = set.reader();
+    while records < SAMPLE
+        && let Some(slot) = reader.next_slot()
+    {
+        let Ok(slot) = slot else { continue };
+        let bytes = slot.bytes();
+        let oddness = |order| {
+            let ((id, count), (_, before)) = (start(bytes, order), start(&previous, order));
+            let layout = layouts.by_id(id);
+            if layout.is_some_and(|layout| layout.header.processor() == bytes[2]) {
+                // The first record has nothing to be near to.
+                let step = count.wrapping_sub(before).cast_signed().unsigned_abs();
+                if records == 0 { 0 } else { step }
+            } else {
+                u32::MAX
+            }
+        };
+        let (as_stated, as_other) = (oddness(stated), oddness(other));
+        for_stated += usize::from(as_stated < as_other);
+        if as_other < as_stated {
+            for_other += 1;
+            first.get_or_insert_with(|| Place::of(&slot));
+        }
+        records += 1;
+        previous = *bytes;
+    }
+    let is_likely = for_other > 2 * for_stated && 4 * for_other >= records;
+    let message = format!(
+        "the byte order is probably wrong: the definition says {stated}, but {for_other} of the \
+         first {records} records read better as {other}"
+    );
+    Some(
+        first
+            .filter(|_| is_likely)?
+            .fault(FaultKind::WrongByteOrder, message),
+    )
+}
+
+/// `EventID` and `EventCount`, which both headers have in the same place.
+fn start(bytes: &[u8; RECORD_SIZE], order: ByteOrder) -> (u16, u32) {
+    let &[a, b, _, _, c, d, e, f, ..] = bytes;
+    match order {
+        ByteOrder::Big => (u16::from_be_bytes([a, b]), u32::from_be_bytes([c, d, e, f])),
+        ByteOrder::Little => (u16::from_le_bytes([a, b]), u32::from_le_bytes([c, d, e, f])),
+    }
+}

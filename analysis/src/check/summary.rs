@@ -1,0 +1,132 @@
+//! Any number of faults as a few.
+
+use std::path::Path;
+
+use pexgen_runtime::layout::Layouts;
+use pexgen_runtime::{DecodeError, ReadError, ReadErrorKind, TraceSet};
+
+use super::byte_order;
+use super::fault::{Fault, FaultKind, Place};
+
+/// How many subjects of one kind get a fault of their own. The rest share one.
+const MAX_SUBJECTS: usize = 10;
+/// How many places of one fault are kept.
+const MAX_PLACES: usize = 5;
+
+/// Sums up the faults of one trace, in constant memory.
+#[derive(Debug)]
+pub struct Summary {
+    entries: Vec<Entry>,
+    wrong_order: Option<Fault>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    /// What its repeats have in common, such as an id. `None` for the rest of a kind.
+    subject: Option<u64>,
+    first: Fault,
+    /// The lowest slot numbers, in order.
+    slots: Vec<u64>,
+    count: u64,
+}
+
+impl Summary {
+    /// Looks at the start of the trace, to see whether its byte order is the definition's.
+    #[must_use]
+    pub fn new(set: &TraceSet, layouts: &Layouts) -> Self {
+        Self {
+            entries: Vec::new(),
+            wrong_order: byte_order::probe(set, layouts),
+        }
+    }
+
+    /// Counts what a reader met.
+    pub fn add_error(&mut self, error: &ReadError) {
+        let slot = error.slot_number();
+        let (kind, subject) = match *error.kind() {
+            ReadErrorKind::Decode(DecodeError::UnknownId(id)) => (FaultKind::UnknownId, id.into()),
+            ReadErrorKind::CutOff { .. } => (FaultKind::PartialRecord, slot),
+            // Files with nothing between them have the same slot number.
+            ReadErrorKind::MissingFiles { .. } => (FaultKind::FileCount, self.entries.len() as u64),
+            _ => (FaultKind::Unreadable, self.entries.len() as u64),
+        };
+        self.add(kind, subject, slot, || {
+            let place = Place {
+                file: error.file().map(Path::to_owned).unwrap_or_default(),
+                record: (kind != FaultKind::FileCount).then_some((slot, error.offset())),
+            };
+            (place, error.kind().to_string())
+        });
+    }
+
+    /// `describe` is called only for a fault that comes before its repeats.
+    pub(super) fn add(
+        &mut self,
+        kind: FaultKind,
+        subject: u64,
+        slot: u64,
+        describe: impl FnOnce() -> (Place, String),
+    ) {
+        if self.wrong_order.is_some() && kind.depends_on_byte_order() {
+            return;
+        }
+        let fault = || {
+            let (place, message) = describe();
+            place.fault(kind, message)
+        };
+        let mut others = 0;
+        // The entry for the rest is the last of its kind.
+        let known = (self.entries.iter_mut())
+            .filter(|entry| entry.first.kind == kind)
+            .inspect(|_| others += 1)
+            .find(|entry| entry.subject.is_none_or(|own| own == subject));
+        let Some(entry) = known else {
+            return self.entries.push(Entry {
+                subject: (others < MAX_SUBJECTS).then_some(subject),
+                first: fault(),
+                slots: vec![slot],
+                count: 1,
+            });
+        };
+        entry.count += 1;
+        let index = entry.slots.partition_point(|&earlier| earlier <= slot);
+        if index == 0 {
+            entry.first = fault();
+        }
+        entry.slots.insert(index, slot);
+        entry.slots.truncate(MAX_PLACES);
+    }
+
+    /// The faults, in the order of their places. A wrong byte order stands for all that it causes.
+    #[must_use]
+    pub fn finish(mut self) -> Vec<Fault> {
+        self.entries.sort_by_key(|entry| entry.slots[0]);
+        let summed = self.entries.into_iter().map(Entry::summed);
+        self.wrong_order.into_iter().chain(summed).collect()
+    }
+}
+
+impl Entry {
+    fn summed(self) -> Fault {
+        let mut fault = self.first;
+        if self.count == 1 {
+            return fault;
+        }
+        let more = self.count - 1;
+        fault.message += &match self.subject {
+            Some(_) => format!("; and {more} more like it"),
+            None => format!("; and {more} more of this kind"),
+        };
+        if fault.record.is_some() {
+            let slots: Vec<_> = self.slots[1..].iter().map(u64::to_string).collect();
+            let noun = if more == 1 { "record" } else { "records" };
+            let rest = if more > slots.len() as u64 {
+                " …"
+            } else {
+                ""
+            };
+            fault.message += &format!(", at {noun} {}{rest}", slots.join(", "));
+        }
+        fault
+    }
+}

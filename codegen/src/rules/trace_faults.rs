@@ -1,0 +1,100 @@
+//! The rules that `validate` applies to a trace. The analysis raises them by name.
+
+pub(super) mod trace_file_count {
+    rule! {
+        /// A trace file that is missing, or one more than the `.pex` counts.
+        ///
+        /// The files are numbered from 1 to `numberOfTraceFiles`. The records of a missing one are
+        /// lost. A surplus one may be left from an earlier run with the same prefix, or the run was
+        /// killed before it counted the file.
+        ///
+        /// Copy the whole set, and remove files of other runs.
+        "trace-file-count", Error
+    }
+}
+
+pub(super) mod partial_record {
+    rule! {
+        /// A trace file whose size is not a multiple of 128 bytes.
+        ///
+        /// Its last record is cut off. The run may have been killed, the disk full, or a copy
+        /// incomplete or made in text mode.
+        ///
+        /// Copy the file again. `decode` still reads every whole record.
+        "partial-record", Error
+    }
+}
+
+pub(super) mod unknown_id {
+    rule! {
+        /// A record whose id no record type has.
+        ///
+        /// The program traced a type that its configuration does not list, or the `.pex` is from
+        /// another run, or the file is damaged. The record cannot be decoded.
+        ///
+        /// Add the type's group to the configuration, or correct the id in the code that traces it.
+        "unknown-id", Error
+    }
+}
+
+pub(super) mod processor_mismatch {
+    rule! {
+        /// A record whose `Processor` contradicts the header of its type.
+        ///
+        /// `Processor` is 2 in the PPE header and 3 in the SPE header. The two lay out their fields
+        /// differently, so the record's header is misread.
+        ///
+        /// Define a type for each processor that traces the event, each with its own header and id.
+        "processor-mismatch", Error
+    }
+}
+
+pub(super) mod event_count_gap {
+    rule! {
+        /// Values of `EventCount` that no record has, which means that records were lost.
+        ///
+        /// All PPE threads share one sequence, and each run of an SPE context has its own. Records
+        /// that are only out of order leave no gap. The finding stands at the record that jumps.
+        ///
+        /// Trace fewer events, and do not trust totals over the gap.
+        "event-count-gap", Error
+    }
+}
+
+pub(super) mod negative_interval {
+    rule! {
+        /// An interval that ends before it starts.
+        ///
+        /// Its length is meaningless. Often the code traces a point event, whose `StartTime` is
+        /// junk, and the definition calls it an interval.
+        ///
+        /// Make `type` agree with the code, and trace an interval with an entry and an exit.
+        "negative-interval", Error
+    }
+}
+
+pub(super) mod wrong_byte_order {
+    rule! {
+        /// A trace whose records read better in the other byte order than its `.pex` gives.
+        ///
+        /// The ids and counts of the first records decide. Every other fault in the records could
+        /// follow from this one, so none is reported.
+        ///
+        /// Correct `endianess` and `isTraceBigEndian`: Cell is big-endian, and x86-64
+        /// little-endian.
+        "wrong-byte-order", Error
+    }
+}
+
+pub(super) mod unrecorded_core_event {
+    rule! {
+        /// A core event that is defined, but that the trace has no record of.
+        ///
+        /// The timeline is rebuilt from TRACE_START, TRACE_END and HEART_BEAT and, once there is an
+        /// SPE record, from CONTEXT_SWITCH, SPE_CONTEXT_RUN, SPE_TRACE_START and SPE_TRACE_END. A
+        /// run that was killed has no TRACE_END.
+        ///
+        /// Let the program end by itself. If CONTEXT_SWITCH is missing, see that PDT's daemon runs.
+        "unrecorded-core-event", Error
+    }
+}
