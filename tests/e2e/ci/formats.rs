@@ -164,6 +164,34 @@ fn junit_has_a_failure_each() {
     }
 }
 
+/// A run whose second record has an id that nothing defines.
+fn write_run(sandbox: &Sandbox) {
+    let pex = "<metadata endianess='bigEndian'/>";
+    let mut trace = [0; 256];
+    trace[128..131].copy_from_slice(&[0x7F, 0x0C, 2]);
+    sandbox
+        .write(".run/run.pex", pex)
+        .write(".run/run.1.trace", trace);
+}
+
+#[test]
+fn a_finding_in_a_trace_has_its_record_and_offset() {
+    let sandbox = Sandbox::new();
+    write_run(&sandbox);
+    let args = |format| format!("validate .run/run.pex -A missing-core-event --format {format}");
+    for format in ["concise", "github", "gitlab", "sarif", "junit"] {
+        let output = run(&sandbox, &args(format));
+        assert!(
+            output.contains(".run/run.1.trace") && output.contains("record 1, offset 128"),
+            "{output}"
+        );
+    }
+    assert!(!run(&sandbox, &args("github")).contains("line="));
+    let log = json(&sandbox, &args("sarif"));
+    let region = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"];
+    assert_eq!(region.to_string(), r#"{"byteOffset":128}"#);
+}
+
 #[test]
 fn controls_in_a_name_reach_neither_xml_nor_a_log() {
     let sandbox = Sandbox::new();
@@ -197,6 +225,7 @@ fn a_clean_run_is_a_whole_report() {
 fn sarif_passes_its_published_schema() {
     let schema = std::env::var_os("PEXGEN_SARIF_SCHEMA").expect("PEXGEN_SARIF_SCHEMA is set");
     let sandbox = project();
+    write_run(&sandbox);
     let passes = |log: &str| {
         sandbox.write("log.sarif", log);
         let mut check = Command::new("jsonschema");
@@ -210,6 +239,7 @@ fn sarif_passes_its_published_schema() {
     for args in [
         "lint",
         "lint builtin:profile",
+        "validate .run/run.pex",
         "validate --schema builtin:opreport sub/b.xml",
     ] {
         assert!(
