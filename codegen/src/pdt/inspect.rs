@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use pexgen_runtime::layout::Layouts;
 
 use super::model::Definition;
-use super::syntax::Kind;
-use super::{Loader, layouts};
-use crate::{Error, Finding, Input, Settings, finding, rules};
+use super::{Loaded, layouts, load};
+use crate::{Error, Finding, Input, Settings};
 
 pub(crate) struct Inspected {
     pub(crate) findings: Vec<Finding>,
@@ -17,25 +16,21 @@ pub(crate) struct Inspected {
     pub(crate) settled: Option<(Definition, Layouts)>,
 }
 
-/// Reads and lints a definition. A group gets GENERAL, as it does in generated code.
 pub(crate) fn inspect(input: &Input, settings: &Settings) -> Result<Inspected, Error> {
-    let mut loader = Loader::new(settings);
-    let mut definition = loader.load(input)?;
-    if let Some(definition) = &mut definition {
-        if definition.kind != Kind::Header {
-            loader.complete_run(definition);
-        }
-        rules::check(definition, &mut loader.findings);
-    }
+    let Loaded {
+        definition,
+        findings,
+        files,
+    } = load(input, settings)?;
     let settled = definition
-        .filter(|_| !loader.findings.iter().any(|found| found.doubts_layout))
+        .filter(|_| !findings.iter().any(|found| found.doubts_layout))
         .map(|definition| {
             let layouts = layouts::layouts(&definition);
             (definition, layouts)
         });
     Ok(Inspected {
-        findings: finding::tidy(loader.findings),
-        files: loader.files_read,
+        findings,
+        files,
         settled,
     })
 }

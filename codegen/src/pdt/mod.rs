@@ -44,7 +44,7 @@ pub(crate) struct Run {
 
 /// Reads a `.pex`, a configuration, or a group together with GENERAL, for generating code.
 pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Error> {
-    let LoadedRun {
+    let Loaded {
         definition,
         findings,
         files,
@@ -68,7 +68,7 @@ pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Er
 
 /// The layouts by which a trace is decoded. Only findings that leave one in doubt are an error.
 pub fn read_layouts(input: &Input, settings: &Settings) -> Result<Layouts, Error> {
-    let LoadedRun {
+    let Loaded {
         definition,
         mut findings,
         ..
@@ -80,28 +80,37 @@ pub fn read_layouts(input: &Input, settings: &Settings) -> Result<Layouts, Error
     }
 }
 
-struct LoadedRun {
+/// A linted definition of any kind.
+struct Loaded {
     definition: Option<model::Definition>,
     findings: Vec<Finding>,
     files: Vec<PathBuf>,
 }
 
-fn load_run(input: &Input, settings: &Settings) -> Result<LoadedRun, Error> {
+/// Reads and lints a definition. A group gets GENERAL, as it does in generated code.
+fn load(input: &Input, settings: &Settings) -> Result<Loaded, Error> {
     let mut loader = Loader::new(settings);
     let mut definition = loader.load(input)?;
     if let Some(definition) = &mut definition {
-        if definition.kind == Kind::Header {
-            return Err(Error::Usage(format!(
-                "{} is a header, which defines no record type; give a group, a configuration or a .pex",
-                input.path().display()
-            )));
+        if definition.kind != Kind::Header {
+            loader.complete_run(definition);
         }
-        loader.complete_run(definition);
         rules::check(definition, &mut loader.findings);
     }
-    Ok(LoadedRun {
+    Ok(Loaded {
         definition,
         findings: finding::tidy(loader.findings),
         files: loader.files_read,
     })
+}
+
+fn load_run(input: &Input, settings: &Settings) -> Result<Loaded, Error> {
+    let loaded = load(input, settings)?;
+    match &loaded.definition {
+        Some(definition) if definition.kind == Kind::Header => Err(Error::Usage(format!(
+            "{} is a header, which defines no record type; give a group, a configuration or a .pex",
+            input.path().display()
+        ))),
+        _ => Ok(loaded),
+    }
 }
