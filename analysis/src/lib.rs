@@ -7,5 +7,6 @@ pub mod check;
 pub mod decode;
 mod escape;
 mod selection;
+mod svg;
 
 pub use selection::{Selection, UnknownName};

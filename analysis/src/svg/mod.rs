@@ -1,0 +1,184 @@
+//! What the pictures share: a document, its text, colours, a time axis and a legend.
+
+mod axis;
+
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, Write};
+use std::ops::Range;
+
+use pexgen_runtime::layout::Layouts;
+
+pub(crate) use self::axis::Axis;
+use crate::escape::escape;
+
+/// The height of a line of text.
+pub(crate) const LINE: f64 = 18.0;
+/// No less than a character of the font.
+pub(crate) const CHARACTER_WIDTH: f64 = 7.3;
+
+const STYLE: &str = "text{font:12px monospace;fill:#1b1f24}\
+    .heading{font-weight:bold}.note{fill:#57606a}\
+    .middle{text-anchor:middle}.end{text-anchor:end}\
+    line{stroke:#57606a;stroke-opacity:.3}rect,line,path{shape-rendering:crispEdges}";
+
+/// `0xRRGGBB`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Color(pub(crate) u32);
+
+impl Color {
+    /// One of a cycle of colours that colour-blind readers can tell apart.
+    pub(crate) fn nth(index: usize) -> Self {
+        const CYCLE: [u32; 6] = [0xE69F00, 0x56B4E9, 0x009E73, 0xCC79A7, 0x0072B2, 0xD55E00];
+        Self(CYCLE[index % CYCLE.len()])
+    }
+
+    /// A group's own colour, if its definition gives one.
+    pub(crate) fn of_group(layouts: &Layouts, group: usize) -> Self {
+        layouts.groups()[group].color.map_or(Self::nth(group), Self)
+    }
+
+    /// The colour mixed with white.
+    pub(crate) fn pale(self) -> Self {
+        let channels = self.0.to_be_bytes();
+        Self(u32::from_be_bytes(channels.map(|c| 255 - (255 - c) / 3)))
+    }
+}
+
+impl Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:06x}", self.0 & 0xFF_FFFF)
+    }
+}
+
+/// A picture on a white ground. Later elements cover earlier ones.
+#[derive(Default)]
+pub(crate) struct Document {
+    body: String,
+}
+
+impl Document {
+    /// A filled box. A browser shows `tooltip`, unless it is empty, under the pointer.
+    pub(crate) fn rect(&mut self, x: Range<f64>, y: Range<f64>, color: Color, tooltip: &str) {
+        let (width, height) = (round(x.end - x.start), round(y.end - y.start));
+        let (x, y) = (round(x.start), round(y.start));
+        let tag = format!(r#"rect x="{x}" y="{y}" width="{width}" height="{height}""#);
+        self.shape("rect", &tag, color, tooltip);
+    }
+
+    /// Boxes of one height and colour, in far fewer bytes than a [`rect`](Self::rect) for each.
+    pub(crate) fn bars(&mut self, xs: &[Range<f64>], y: Range<f64>, color: Color, tooltip: &str) {
+        let (top, height) = (round(y.start), round(y.end - y.start));
+        let mut outline = String::new();
+        for x in xs {
+            let (left, width) = (round(x.start), round(x.end - x.start));
+            let _ = write!(outline, "M{left} {top}h{width}v{height}h-{width}z");
+        }
+        self.shape("path", &format!(r#"path d="{outline}""#), color, tooltip);
+    }
+
+    fn shape(&mut self, name: &str, tag: &str, color: Color, tooltip: &str) {
+        let _ = write!(self.body, r#"<{tag} fill="{color}""#);
+        let _ = match tooltip {
+            "" => writeln!(self.body, "/>"),
+            _ => writeln!(self.body, "><title>{}</title></{name}>", markup(tooltip)),
+        };
+    }
+
+    /// A faint line between two points.
+    pub(crate) fn line(&mut self, from: (f64, f64), to: (f64, f64)) {
+        let [x1, y1, x2, y2] = [from.0, from.1, to.0, to.1].map(round);
+        let _ = writeln!(
+            self.body,
+            r#"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}"/>"#
+        );
+    }
+
+    /// A line of text that is centred on the height `middle`. `classes` may name `heading` or
+    /// `note`, and `middle` or `end` for what stands at `x` in place of the text's start.
+    pub(crate) fn text(&mut self, x: f64, middle: f64, classes: &str, text: &str) {
+        let (x, y, text) = (round(x), round(middle + 4.0), markup(text));
+        let _ = writeln!(
+            self.body,
+            r#"<text x="{x}" y="{y}" class="{classes}">{text}</text>"#
+        );
+    }
+
+    /// Names colours, in as many lines from `top` down as they need. Returns where these end.
+    pub(crate) fn legend(
+        &mut self,
+        x: Range<f64>,
+        mut top: f64,
+        entries: impl IntoIterator<Item = (Color, impl AsRef<str>)>,
+    ) -> f64 {
+        let mut left = x.start;
+        for (color, name) in entries {
+            let label = shortened(name.as_ref(), 48);
+            let width = LINE + text_width(&label);
+            if left > x.start && left + width > x.end {
+                (left, top) = (x.start, top + LINE);
+            }
+            let (across, down) = (left..left + 12.0, top + 3.0..top + 15.0);
+            self.rect(across, down, color, name.as_ref());
+            self.text(left + LINE, top + LINE / 2.0, "", &label);
+            left += width + LINE;
+        }
+        top + LINE
+    }
+
+    pub(crate) fn write(
+        &self,
+        title: &str,
+        (width, height): (f64, f64),
+        mut output: impl Write,
+    ) -> io::Result<()> {
+        let (width, height, title) = (width.ceil(), height.ceil(), markup(title));
+        writeln!(
+            output,
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">
+<title>{title}</title>
+<style>{STYLE}</style>
+<rect width="{width}" height="{height}" fill="#fff"/>
+{}</svg>"##,
+            self.body
+        )
+    }
+}
+
+pub(crate) fn text_width(text: &str) -> f64 {
+    text.chars().count() as f64 * CHARACTER_WIDTH
+}
+
+/// `text`, or its start and an ellipsis in `characters`.
+pub(crate) fn shortened(text: &str, characters: usize) -> String {
+    if text.chars().count() <= characters {
+        return text.to_owned();
+    }
+    let start = text.chars().take(characters.saturating_sub(1));
+    start.chain(['…']).collect()
+}
+
+fn round(pixels: f64) -> f64 {
+    (pixels * 100.0).round() / 100.0
+}
+
+/// Any text as an element's content, with a spelling for what XML cannot hold.
+fn markup(text: &str) -> String {
+    escape(text.as_bytes(), |character| match character {
+        '&' => Some("&amp;"),
+        '<' => Some("&lt;"),
+        '>' => Some("&gt;"),
+        '\\' => Some("\\"),
+        '\u{FFFE}' | '\u{FFFF}' => Some("\u{FFFD}"),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::markup;
+
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(markup("<a>&\0\u{FFFF}"), "&lt;a&gt;&amp;\\x00\u{FFFD}");
+    }
+}
