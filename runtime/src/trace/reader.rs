@@ -1,12 +1,13 @@
 use std::boxed::Box;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::vec::Vec;
 use std::{fmt, vec};
 
+use super::error::cannot;
 use super::set::Part;
 use super::{ReadError, ReadErrorKind};
 use crate::glue::{self, Bytes, Value};
@@ -73,6 +74,21 @@ impl Reader<File> {
         let mut reader = Self::from_sources(None, parts, |path| File::open(path));
         reader.place.byte_order = byte_order;
         reader
+    }
+
+    /// Numbers the first file's slots from `first`, and skips those before `slot`.
+    pub(super) fn starting_at(mut self, first: u64, slot: u64) -> io::Result<Self> {
+        (self.place.first_slot, self.base) = (first, slot);
+        if first < slot
+            && let Some(Part::File(path)) = self.later.next()
+        {
+            let failed = |error| cannot("read", &path, &error);
+            let mut file = File::open(&path).map_err(failed)?;
+            let offset = self.place.offset(slot);
+            file.seek(SeekFrom::Start(offset)).map_err(failed)?;
+            (self.source, self.place.file) = (Some(file), Some(path));
+        }
+        Ok(self)
     }
 }
 

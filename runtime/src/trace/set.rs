@@ -1,5 +1,5 @@
 use std::borrow::ToOwned;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::vec::Vec;
@@ -8,6 +8,7 @@ use super::Reader;
 use super::error::cannot;
 use super::metadata::Metadata;
 use super::names;
+use crate::RECORD_SIZE;
 
 /// The files of one run: `PREFIX.pex`, `PREFIX.1.trace`, `PREFIX.2.trace` and so on.
 #[derive(Clone, Debug)]
@@ -79,6 +80,38 @@ impl TraceSet {
         Reader::of_parts(self.parts(), self.metadata.byte_order)
     }
 
+    /// Starts reading at the slot with this number. Slots keep the numbers and offsets that
+    /// [`reader`](Self::reader) gives them.
+    ///
+    /// # Errors
+    ///
+    /// If a trace file up to that slot's cannot be examined.
+    pub fn reader_from(&self, slot: u64) -> io::Result<Reader<File>> {
+        let mut parts = self.parts();
+        let (mut first, mut passed) = (0, 0);
+        while let Some(part) = parts.get(passed).filter(|_| first < slot) {
+            if let Part::File(path) = part {
+                let next = first + slots_in(path)?;
+                if slot < next {
+                    break;
+                }
+                first = next;
+            }
+            passed += 1;
+        }
+        parts.drain(..passed);
+        Reader::of_parts(parts, self.metadata.byte_order).starting_at(first, slot)
+    }
+
+    /// How many slots the trace files hold, empty and partial ones included.
+    ///
+    /// # Errors
+    ///
+    /// If a trace file cannot be examined.
+    pub fn slot_count(&self) -> io::Result<u64> {
+        self.trace_files().map(|path| slots_in(&path)).sum()
+    }
+
     /// Files past the stated count are kept: a run that was killed may not have counted them.
     fn parts(&self) -> Vec<Part> {
         let path = |number| names::trace_file(&self.prefix, number);
@@ -98,6 +131,11 @@ impl TraceSet {
         parts.extend(gap(previous, self.metadata.trace_files.unwrap_or(1)));
         parts
     }
+}
+
+fn slots_in(path: &Path) -> io::Result<u64> {
+    let metadata = fs::metadata(path).map_err(|error| cannot("read", path, &error))?;
+    Ok(metadata.len().div_ceil(RECORD_SIZE as u64))
 }
 
 fn prefix_and_pex(path: &Path) -> (PathBuf, PathBuf) {

@@ -1,0 +1,163 @@
+//! What aligning finds out about a run.
+
+use std::ops::Range;
+use std::{fmt, io};
+
+use pexgen_runtime::layout::Layouts;
+use pexgen_runtime::{HeaderKind, ReadError, TraceSet};
+
+use super::loosening::Loosenings;
+use super::{Clocks, Loosening, align};
+
+/// The clocks of one run, related to each other. Times are ticks since `TRACE_START`.
+#[derive(Debug)]
+pub struct Alignment {
+    pub(super) clocks: Clocks,
+    pub(super) span: Range<i64>,
+    pub(super) threads: Vec<Thread>,
+    pub(super) stretches: Vec<Stretch>,
+    pub(super) loosenings: Loosenings,
+    pub(super) unrecorded: Vec<&'static str>,
+}
+
+/// A PPE thread or an SPE context. Contexts that reuse an address count as one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Thread {
+    /// Which of the two it is.
+    pub kind: HeaderKind,
+    /// Its `CallingThread` or `SPEcontext`.
+    pub id: u64,
+    /// From the first sign of it to the last.
+    pub lifetime: Range<i64>,
+}
+
+/// The stay of one context on one SPE, during which its clock has one offset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// The context's address.
+    pub context: u64,
+    /// The physical SPE.
+    pub spe: u8,
+    /// From switch to switch. The first or last record stands in for a switch that is lost.
+    pub residency: Range<i64>,
+    /// How many records it has.
+    pub records: u64,
+    /// The ticks between the earliest and the latest place of its records. `None` if nothing bounds
+    /// them on one side or both.
+    pub uncertainty: Option<u64>,
+}
+
+impl Alignment {
+    /// Reads the trace twice, in memory that grows with its stretches.
+    ///
+    /// `on_progress` is given the share of the work that is done, from 0 to 1. `on_fault` is given
+    /// each slot or file that holds no record, once.
+    ///
+    /// # Errors
+    ///
+    /// If the definition lacks core events, or a trace file cannot be read.
+    pub fn of(
+        set: &TraceSet,
+        layouts: &Layouts,
+        mut on_progress: impl FnMut(f64),
+        mut on_fault: impl FnMut(ReadError),
+    ) -> Result<Self, Error> {
+        align::run(set, layouts, &mut on_progress, &mut on_fault)
+    }
+
+    /// What places the records.
+    #[must_use]
+    pub fn clocks(&self) -> &Clocks {
+        &self.clocks
+    }
+
+    /// From the earliest start to one tick past the latest end, so that it holds every record.
+    #[must_use]
+    pub fn span(&self) -> Range<i64> {
+        self.span.clone()
+    }
+
+    /// The PPE threads and then the SPE contexts, each in order of id.
+    #[must_use]
+    pub fn threads(&self) -> &[Thread] {
+        &self.threads
+    }
+
+    /// The stretches, in the order of their starts.
+    #[must_use]
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
+    }
+
+    /// The constraints that were given up, in file order. Of a flood, the 1,000 largest.
+    #[must_use]
+    pub fn loosenings(&self) -> &[Loosening] {
+        self.loosenings.kept()
+    }
+
+    /// How many constraints were given up in all.
+    #[must_use]
+    pub fn loosening_count(&self) -> u64 {
+        self.loosenings.count()
+    }
+
+    /// What a user should know before trusting the times, in a few sentences: missing core
+    /// records, loosened constraints and unbounded stretches.
+    #[must_use]
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if !self.unrecorded.is_empty() {
+            let names = self.unrecorded.join("` or `");
+            remarks.push(format!("the trace has no record of `{names}`"));
+        }
+        if self.unrecorded.contains(&"TRACE_START") {
+            remarks.push("times count from the first record, for want of `TRACE_START`".into());
+        }
+        remarks.extend(self.loosenings.remarks());
+        let mut unbounded = self.stretches.iter().filter(|s| s.uncertainty.is_none());
+        if let Some(Stretch { context, spe, .. }) = unbounded.next() {
+            let others = match unbounded.count() {
+                0 => String::new(),
+                count => format!(", and {count} more"),
+            };
+            remarks.push(format!(
+                "a stretch of context {context:#x} on spe{spe} is unbounded{others}: \
+                 its times are only one of the possible choices"
+            ));
+        }
+        remarks
+    }
+}
+
+/// Why a run cannot be aligned.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The definition lacks these core events, or gives them the wrong header or fields.
+    MissingCoreEvents(Vec<&'static str>),
+    /// A trace file cannot be read.
+    Io(io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MissingCoreEvents(names) => write!(
+                f,
+                "a timeline needs core events that are missing or not as PDT defines them: `{}`",
+                names.join("`, `")
+            ),
+            Self::Io(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

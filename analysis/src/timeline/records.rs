@@ -1,0 +1,101 @@
+//! The headers of a trace's records, as every pass reads them.
+
+use std::ops::Range;
+use std::{fmt, io};
+
+use pexgen_runtime::glue::Value;
+use pexgen_runtime::layout::Layouts;
+use pexgen_runtime::{
+    HeaderKind, PpeHeader, ReadError, ReadErrorKind, RecordKind, Slot, SpeHeader, TraceSet,
+};
+
+/// Times are held to this many ticks either side of their origin, so that junk cannot overflow a
+/// sum or a difference of a few. It is 36 years of nanoseconds.
+const MAX_TICKS: i64 = 1 << 60;
+
+/// The ticks from `origin` to `time`, on a clock that may wrap.
+#[inline]
+pub(super) fn since(origin: u64, time: u64) -> i64 {
+    (time.wrapping_sub(origin).cast_signed()).clamp(-MAX_TICKS, MAX_TICKS)
+}
+
+pub(super) fn narrow(ticks: i128) -> i64 {
+    ticks.clamp((-MAX_TICKS).into(), MAX_TICKS.into()) as i64
+}
+
+/// A physical processor. It is shown as `ppe0` or `spe3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cpu {
+    /// A hardware thread of the host processor.
+    Ppe(u16),
+    /// An SPE.
+    Spe(u8),
+}
+
+impl fmt::Display for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ppe(id) => write!(f, "ppe{id}"),
+            Self::Spe(id) => write!(f, "spe{id}"),
+        }
+    }
+}
+
+/// A record with the times of its writer's clock.
+pub(super) struct Record<'a> {
+    pub(super) slot: Slot<'a>,
+    pub(super) type_index: usize,
+    pub(super) thread: u64,
+    pub(super) cpu: Cpu,
+    pub(super) count: u32,
+    /// For an SPE record, which `SPE_CONTEXT_RUN` started its context.
+    pub(super) run: u32,
+    /// The same as `end` in a point event.
+    pub(super) start: u64,
+    pub(super) end: u64,
+}
+
+/// Visits the records in `slots`. What is no record goes to `on_fault`, unless reading itself fails.
+#[inline]
+pub(super) fn scan(
+    set: &TraceSet,
+    layouts: &Layouts,
+    slots: Range<u64>,
+    mut on_fault: impl FnMut(ReadError),
+    mut visit: impl FnMut(&Record<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut reader = set.reader_from(slots.start)?;
+    while let Some(slot) = reader.next_slot() {
+        match slot.and_then(|slot| Ok((slot, slot.type_index(layouts)?))) {
+            Ok((slot, _)) if slot.number() >= slots.end => break,
+            Ok((slot, type_index)) => visit(&read(slot, type_index, layouts))?,
+            Err(error) if matches!(error.kind(), ReadErrorKind::Io(_)) => {
+                return Err(io::Error::other(error));
+            }
+            Err(error) => on_fault(error),
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn read<'a>(slot: Slot<'a>, type_index: usize, layouts: &Layouts) -> Record<'a> {
+    let layout = &layouts.types()[type_index];
+    // The headers agree on count, thread and times, so only the CPU depends on which this is.
+    let spe = SpeHeader::load(slot.bytes(), 0, layouts.byte_order);
+    let ppe = PpeHeader::load(slot.bytes(), 0, layouts.byte_order);
+    let is_interval = layout.kind == RecordKind::Interval;
+    Record {
+        slot,
+        type_index,
+        thread: spe.spe_context,
+        cpu: match layout.header {
+            HeaderKind::Ppe => Cpu::Ppe(ppe.physical_id),
+            HeaderKind::Spe => Cpu::Spe(spe.physical_id),
+        },
+        count: spe.event_count,
+        run: spe.ppe_context_run_event_count,
+        start: std::hint::select_unpredictable(is_interval, spe.start_time, spe.end_time),
+        end: spe.end_time,
+    }
+}

@@ -1,0 +1,59 @@
+//! A trace set with its layouts, as the commands that read records open it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use pexgen_analysis::check::Summary;
+use pexgen_analysis::timeline::Alignment;
+use pexgen_codegen::internal::expect_pex;
+use pexgen_runtime::TraceSet;
+use pexgen_runtime::layout::Layouts;
+
+use crate::Outcome;
+use crate::definitions::Definitions;
+use crate::output::remark;
+
+pub(crate) struct Run {
+    pub(crate) set: TraceSet,
+    pub(crate) layouts: Layouts,
+}
+
+impl Run {
+    pub(crate) fn open(path: &Path, definitions: &Definitions) -> Result<Self> {
+        let set = TraceSet::open(path)?;
+        expect_pex(set.pex())?;
+        let layouts = definitions.layouts(set.pex())?;
+        Ok(Self { set, layouts })
+    }
+
+    /// The files that no output may replace.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let pex = self.set.pex().into();
+        self.set.trace_files().chain([pex]).collect()
+    }
+
+    /// Aligns the clocks, and prints the faults that reading met and the alignment's remarks.
+    pub(crate) fn align(&self) -> Result<(Alignment, Outcome)> {
+        let mut faults = Summary::new(&self.set, &self.layouts);
+        let on_fault = |error| faults.add_error(&error);
+        let alignment = Alignment::of(&self.set, &self.layouts, drop, on_fault)?;
+        let outcome = report_faults(faults);
+        for warning in alignment.remarks() {
+            remark(format_args!("warning: {warning}"));
+        }
+        Ok((alignment, outcome))
+    }
+}
+
+/// Prints the faults that reading a trace met.
+pub(crate) fn report_faults(summary: Summary) -> Outcome {
+    let faults = summary.finish();
+    for fault in &faults {
+        remark(format_args!("error: {fault}"));
+    }
+    if faults.is_empty() {
+        Outcome::Clean
+    } else {
+        Outcome::Errors
+    }
+}

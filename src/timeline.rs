@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use pexgen_analysis::timeline::Timeline;
+
+use crate::Outcome;
+use crate::definitions::Definitions;
+use crate::output::Output;
+use crate::run::Run;
+use crate::window::WindowArgs;
+
+/// Put all records of a trace on one clock
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The run's .pex, its bare prefix, or one of its trace files
+    #[arg(value_name = "RUN.pex")]
+    run: PathBuf,
+
+    /// How to write the timeline
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    window: WindowArgs,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A summary of each thread and SPE
+    Text,
+    /// A JSON object for each record, with its global times and their bounds
+    Jsonl,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let run = Run::open(&self.run, &self.definitions)?;
+        let (frequency, window) = self.window.resolve(run.layouts.clock_frequency)?;
+        let (alignment, outcome) = run.align()?;
+        let timeline = Timeline::new(&run.set, &run.layouts, &alignment, frequency, window);
+        self.output.write(&run.inputs(), |out| {
+            match self.format {
+                Format::Text => timeline.write_text(out)?,
+                Format::Jsonl => timeline.write_jsonl(out)?,
+            }
+            Ok(outcome)
+        })
+    }
+}
