@@ -47,6 +47,8 @@ pub struct Stretch {
     /// The ticks between the earliest and the latest place of its records. `None` if nothing bounds
     /// them on one side or both.
     pub uncertainty: Option<u64>,
+    /// How many of its two switches the trace lacks.
+    pub lost_switches: u8,
 }
 
 impl Alignment {
@@ -104,7 +106,7 @@ impl Alignment {
     }
 
     /// What a user should know before trusting the times, in a few sentences: missing core
-    /// records, loosened constraints and unbounded stretches.
+    /// records, loosened constraints, lost switches and unbounded stretches.
     #[must_use]
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
@@ -116,18 +118,30 @@ impl Alignment {
             remarks.push("times count from the first record, for want of `TRACE_START`".into());
         }
         remarks.extend(self.loosenings.remarks());
-        let mut unbounded = self.stretches.iter().filter(|s| s.uncertainty.is_none());
-        if let Some(Stretch { context, spe, .. }) = unbounded.next() {
-            let others = match unbounded.count() {
-                0 => String::new(),
-                count => format!(", and {count} more"),
-            };
+        let mut incomplete = self.stretches.iter().filter(|s| s.lost_switches > 0);
+        if let Some(first) = incomplete.next() {
             remarks.push(format!(
-                "a stretch of context {context:#x} on spe{spe} is unbounded{others}: \
-                 its times are only one of the possible choices"
+                "{}: loosened to what file order allows",
+                name_some(first, incomplete.count(), "lacks a switch")
+            ));
+        }
+        let mut unbounded = self.stretches.iter().filter(|s| s.uncertainty.is_none());
+        if let Some(first) = unbounded.next() {
+            remarks.push(format!(
+                "{}: the times given are only one possible choice",
+                name_some(first, unbounded.count(), "is unbounded")
             ));
         }
         remarks
+    }
+}
+
+fn name_some(first: &Stretch, more: usize, fault: &str) -> String {
+    let (context, spe, tick) = (first.context, first.spe, first.residency.start);
+    let text = format!("the stretch of context {context:#x} on spe{spe} at tick {tick} {fault}");
+    match more {
+        0 => text,
+        _ => format!("{text}, like {more} more"),
     }
 }
 

@@ -1,0 +1,102 @@
+//! The core events among a run's record types.
+
+use pexgen_runtime::core_events::{self, CONTEXT_SWITCH, CoreEvent, SPE_CONTEXT_RUN, TRACE_START};
+use pexgen_runtime::layout::{Field, Layout, Layouts, Value};
+use pexgen_runtime::{ByteOrder, HeaderKind};
+
+use crate::timeline::Error;
+use crate::timeline::records::Record;
+
+/// What a core record says.
+pub(super) enum Core {
+    TraceStart,
+    ContextRun {
+        context: u64,
+    },
+    Switch {
+        time: u64,
+        spe: u64,
+        direction: u64,
+        context: u64,
+    },
+}
+
+pub(super) struct CoreTypes<'a> {
+    order: ByteOrder,
+    /// Parallel to the layouts' types.
+    types: Vec<Option<CoreType<'a>>>,
+}
+
+struct CoreType<'a> {
+    event: &'static CoreEvent,
+    /// Parallel to the event's fields.
+    fields: Vec<&'a Field>,
+}
+
+impl<'a> CoreType<'a> {
+    fn of(layout: &'a Layout) -> Option<Self> {
+        let event = core_events::needed(true)
+            .find(|event| event.name == layout.name && event.header == layout.header)?;
+        let fields = event.fields.iter().map(|&(name, size)| {
+            (layout.payload()).find(|f| f.name == name && f.ty.is_integer() && f.ty.size() == size)
+        });
+        let fields = fields.collect::<Option<_>>()?;
+        Some(Self { event, fields })
+    }
+}
+
+impl<'a> CoreTypes<'a> {
+    pub(super) fn find(layouts: &'a Layouts) -> Result<Self, Error> {
+        let found = Self {
+            order: layouts.byte_order,
+            types: layouts.types().iter().map(CoreType::of).collect(),
+        };
+        let has_spes = (layouts.types().iter()).any(|layout| layout.header == HeaderKind::Spe);
+        let missing = found.missing(has_spes, |_| true);
+        if missing.is_empty() {
+            Ok(found)
+        } else {
+            Err(Error::MissingCoreEvents(missing))
+        }
+    }
+
+    pub(super) fn type_count(&self) -> usize {
+        self.types.len()
+    }
+
+    /// The names of the needed events that have no type whose index `counts`.
+    pub(super) fn missing(
+        &self,
+        has_spes: bool,
+        counts: impl Fn(usize) -> bool,
+    ) -> Vec<&'static str> {
+        let is_there = |event| {
+            (self.types.iter().enumerate())
+                .any(|(index, ty)| ty.as_ref().is_some_and(|ty| ty.event == event) && counts(index))
+        };
+        core_events::needed(has_spes)
+            .filter(|&event| !is_there(event))
+            .map(|event| event.name)
+            .collect()
+    }
+
+    #[inline]
+    pub(super) fn read(&self, record: &Record<'_>) -> Option<Core> {
+        let ty = self.types[record.type_index].as_ref()?;
+        let field = |index: usize| match ty.fields[index].read(record.slot.bytes(), self.order) {
+            Value::Integer(value) => Some(value),
+            _ => None,
+        };
+        match ty.event.name {
+            name if name == TRACE_START.name => Some(Core::TraceStart),
+            name if name == SPE_CONTEXT_RUN.name => Some(Core::ContextRun { context: field(0)? }),
+            name if name == CONTEXT_SWITCH.name => Some(Core::Switch {
+                time: field(0)?,
+                spe: field(1)?,
+                direction: field(2)?,
+                context: field(3)?,
+            }),
+            _ => None,
+        }
+    }
+}

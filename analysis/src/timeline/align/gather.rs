@@ -1,0 +1,257 @@
+//! The second pass: each SPE record's stretch, and the bounds that file order sets.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::graph::{Edge, Moment, OrderEdges, PPE};
+use super::residency::Residencies;
+use super::survey::Survey;
+use crate::timeline::Constraint;
+use crate::timeline::loosening::Loosenings;
+use crate::timeline::records::{Cpu, Record, narrow, since};
+
+/// How many intervals may be open in one context as it is switched.
+const MAX_CARRIED: usize = 1024;
+
+/// The records of one stretch. Its node is one more than its index.
+pub(super) struct Stay {
+    pub(super) context: u64,
+    pub(super) spe: u8,
+    pub(super) run: u32,
+    pub(super) first_count: u32,
+    pub(super) last_count: u32,
+    pub(super) slots: Range<u64>,
+    pub(super) records: u64,
+    /// The context's clock at the first record. The ticks below count from it.
+    pub(super) reading: u64,
+    pub(super) last_ticks: i64,
+    /// From the lowest end to the highest, which only records out of order take past the last.
+    pub(super) ends: Range<i64>,
+    /// The starts of intervals that do not lie between the first record and their own end.
+    pub(super) early_starts: Vec<u64>,
+    /// The earliest that the first record can be, by the records so far.
+    pub(super) floor: i64,
+    ends_by: i64,
+}
+
+/// A record that is kept out of the graph.
+pub(super) struct Stray {
+    pub(super) slot: u64,
+    pub(super) cpu: Cpu,
+    pub(super) context: u64,
+    pub(super) run: u32,
+    pub(super) count: u32,
+    pub(super) start: u64,
+    pub(super) end: u64,
+    /// The nearest record before it that is no stray.
+    pub(super) neighbour: Option<Moment>,
+}
+
+pub(super) struct Context {
+    pub(super) residencies: Residencies,
+    /// The index of its latest stay.
+    stay: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub(super) stays: Vec<Stay>,
+    pub(super) strays: Vec<Stray>,
+    pub(super) contexts: HashMap<u64, Context>,
+    /// From each PPE thread's earliest start to its latest end.
+    pub(super) ppe_threads: HashMap<u64, Range<i64>>,
+}
+
+pub(super) struct Gatherer<'a> {
+    origin: u64,
+    /// The strays that are still to come.
+    strays: &'a [u64],
+    loosenings: &'a mut Loosenings,
+    gathered: Gathered,
+    order: OrderEdges,
+    previous: Option<Moment>,
+    /// The time of the last PPE record.
+    now: i64,
+    /// The earliest that the last record can be.
+    floor: i64,
+}
+
+impl<'a> Gatherer<'a> {
+    pub(super) fn new(
+        survey: &'a Survey,
+        contexts: HashMap<u64, Residencies>,
+        loosenings: &'a mut Loosenings,
+    ) -> Self {
+        let contexts = (contexts.into_iter()).map(|(id, all)| (id, Context::new(all)));
+        Self {
+            origin: survey.origin,
+            strays: &survey.strays,
+            loosenings,
+            gathered: Gathered {
+                contexts: contexts.collect(),
+                ..Gathered::default()
+            },
+            order: OrderEdges::default(),
+            previous: None,
+            now: 0,
+            floor: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, record: &Record<'_>) {
+        let slot = record.slot.number();
+        if self.strays.first() == Some(&slot) {
+            return self.add_stray(record);
+        }
+        let moment = match record.cpu {
+            Cpu::Ppe(_) => self.add_ppe(record),
+            Cpu::Spe(spe) => self.add_spe(record, spe),
+        };
+        match self.previous.replace(moment) {
+            Some(previous) if previous.node != moment.node => {
+                self.order.add(previous, moment, slot);
+            }
+            Some(previous) if previous.ticks > moment.ticks => {
+                let ticks = previous.ticks - moment.ticks;
+                self.loosenings.add(Constraint::Order, slot, ticks.into());
+            }
+            _ => {}
+        }
+    }
+
+    #[cold]
+    fn add_stray(&mut self, record: &Record<'_>) {
+        self.strays = &self.strays[1..];
+        if let Cpu::Ppe(_) = record.cpu {
+            self.extend_thread(record);
+        }
+        self.gathered.strays.push(Stray {
+            slot: record.slot.number(),
+            cpu: record.cpu,
+            context: record.thread,
+            run: record.run,
+            count: record.count,
+            start: record.start,
+            end: record.end,
+            neighbour: self.previous,
+        });
+    }
+
+    fn extend_thread(&mut self, record: &Record<'_>) -> i64 {
+        let end = since(self.origin, record.end);
+        let start = since(self.origin, record.start).min(end);
+        let life = (self.gathered.ppe_threads.entry(record.thread)).or_insert(start..end);
+        *life = life.start.min(start)..life.end.max(end);
+        end
+    }
+
+    fn add_ppe(&mut self, record: &Record<'_>) -> Moment {
+        let ticks = self.extend_thread(record);
+        (self.now, self.floor) = (ticks, ticks);
+        // Otherwise one record out of order would leave every later floor too high.
+        if let Some(previous) = self.previous.filter(|previous| previous.node != PPE) {
+            let stay = &mut self.gathered.stays[previous.node as usize - 1];
+            stay.floor = stay.floor.min(ticks - previous.ticks);
+        }
+        Moment { node: PPE, ticks }
+    }
+
+    #[inline]
+    fn add_spe(&mut self, record: &Record<'_>, spe: u8) -> Moment {
+        let index = self.stay_of(record, spe);
+        let stay = &mut self.gathered.stays[index];
+        let ticks = since(stay.reading, record.end);
+        stay.extend(record, ticks);
+        stay.floor = stay.floor.max(self.floor - ticks);
+        self.floor = narrow(i128::from(stay.floor) + i128::from(ticks));
+        let node = index as u32 + 1;
+        Moment { node, ticks }
+    }
+
+    /// A change of SPE shows a switch. A return to the same SPE shows only in the times.
+    #[inline]
+    fn stay_of(&mut self, record: &Record<'_>, spe: u8) -> usize {
+        let (slot, now, floor) = (record.slot.number(), self.now, self.floor);
+        let Gathered {
+            stays, contexts, ..
+        } = &mut self.gathered;
+        let context = (contexts.entry(record.thread))
+            .or_insert_with(|| Context::new(Residencies::default()));
+        let residencies = &mut context.residencies;
+        if let Some(index) = context.stay {
+            let stay = &stays[index];
+            let ticks = since(stay.reading, record.end);
+            let fits = stay.last_ticks <= ticks && floor.max(stay.floor + ticks) <= stay.ends_by;
+            let is_open = (stay.spe, stay.run) == (spe, record.run) && now <= stay.ends_by;
+            if is_open && (fits || residencies.find(spe, slot, now, floor).is_none()) {
+                return index;
+            }
+        }
+        let residency = residencies.find(spe, slot, now, floor);
+        let (from, ends_by) = residencies.take(residency, stays.len() as u32 + 1, now);
+        stays.push(Stay::new(record, spe, from, ends_by));
+        *context.stay.insert(stays.len() - 1)
+    }
+
+    /// What was gathered, and the edges of both file order and the switches.
+    pub(super) fn finish(self) -> (Gathered, Vec<Edge>) {
+        let mut edges = self.order.edges;
+        let contexts = self.gathered.contexts.values();
+        for residency in contexts.flat_map(|context| &context.residencies.all) {
+            let Some(node) = residency.node else { continue };
+            let own = |ticks| Moment { node, ticks };
+            let global = |ticks| Moment { node: PPE, ticks };
+            let last = own(self.gathered.stays[node as usize - 1].last_ticks);
+            let (from, to) = (residency.from, residency.to);
+            edges.extend(from.map(|from| Edge::of_switch(global(from.time), own(0), from.slot)));
+            edges.extend(to.map(|to| Edge::of_switch(last, global(to.time), to.slot)));
+        }
+        (self.gathered, edges)
+    }
+}
+
+impl Context {
+    fn new(residencies: Residencies) -> Self {
+        Self {
+            residencies,
+            stay: None,
+        }
+    }
+}
+
+impl Stay {
+    fn new(first: &Record<'_>, spe: u8, floor: i64, ends_by: i64) -> Self {
+        Self {
+            context: first.thread,
+            spe,
+            run: first.run,
+            first_count: first.count,
+            last_count: first.count,
+            slots: first.slot.number()..first.slot.number(),
+            records: 0,
+            reading: first.end,
+            last_ticks: 0,
+            ends: 0..0,
+            early_starts: Vec::new(),
+            floor,
+            ends_by,
+        }
+    }
+
+    #[inline]
+    fn extend(&mut self, record: &Record<'_>, ticks: i64) {
+        self.slots.end = record.slot.number() + 1;
+        self.records += 1;
+        self.last_count = record.count;
+        self.last_ticks = ticks;
+        self.ends = self.ends.start.min(ticks)..self.ends.end.max(ticks);
+        if !(0..=ticks).contains(&since(self.reading, record.start))
+            && record.start != record.end
+            && self.early_starts.len() < MAX_CARRIED
+        {
+            self.early_starts.push(record.start);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! From the solved graph to what users see: clocks, stretches and threads.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use pexgen_runtime::HeaderKind;
+
+use super::carried::{History, Readings};
+use super::gather::{Gathered, Stay, Stray};
+use super::residency::Residency;
+use super::solve::Estimate;
+use super::survey::Survey;
+use crate::timeline::clocks::Clock;
+use crate::timeline::loosening::Loosenings;
+use crate::timeline::records::{Cpu, narrow, since};
+use crate::timeline::{Alignment, Clocks, Constraint, Stretch, Thread};
+
+pub(super) fn assemble(
+    survey: Survey,
+    gathered: Gathered,
+    solution: &[Estimate],
+    mut loosenings: Loosenings,
+) -> Alignment {
+    let mut outcome = Outcome::default();
+    outcome.add_stretches(&gathered, solution);
+    outcome.add_strays(&gathered, solution, survey.origin, &mut loosenings);
+    let Outcome {
+        mut clocks,
+        mut stretches,
+        mut lifetimes,
+    } = outcome;
+    clocks.sort_unstable_by_key(|clock| clock.slots.start);
+    stretches.sort_by_key(|s| (s.residency.start, s.spe, s.context));
+    for (context, life) in &mut lifetimes {
+        if let Some(&run) = survey.runs.get(context) {
+            life.start = life.start.min(since(survey.origin, run));
+        }
+    }
+
+    let thread = |kind| move |(id, lifetime)| Thread { kind, id, lifetime };
+    let ppe_threads = BTreeMap::from_iter(gathered.ppe_threads).into_iter();
+    let threads: Vec<_> = (ppe_threads.map(thread(HeaderKind::Ppe)))
+        .chain(lifetimes.into_iter().map(thread(HeaderKind::Spe)))
+        .collect();
+    let lives = threads.iter().map(|thread| thread.lifetime.clone());
+    Alignment {
+        clocks: Clocks {
+            origin: survey.origin,
+            slots: 0..survey.slots,
+            clocks,
+        },
+        span: (lives.reduce(hull)).map_or(0..0, |all| all.start..all.end + 1),
+        threads,
+        stretches,
+        loosenings: loosenings.finish(),
+        unrecorded: survey.unrecorded,
+    }
+}
+
+fn hull(a: Range<i64>, b: Range<i64>) -> Range<i64> {
+    a.start.min(b.start)..a.end.max(b.end)
+}
+
+#[derive(Default)]
+struct Outcome {
+    /// At first parallel to the stays.
+    clocks: Vec<Clock>,
+    stretches: Vec<Stretch>,
+    /// Of the contexts.
+    lifetimes: BTreeMap<u64, Range<i64>>,
+}
+
+impl Outcome {
+    fn extend_life(&mut self, context: u64, ticks: Range<i64>) {
+        let life = self.lifetimes.entry(context).or_insert(ticks.clone());
+        *life = hull(life.clone(), ticks);
+    }
+
+    fn add_stretch(&mut self, stretch: Stretch) {
+        self.extend_life(stretch.context, stretch.residency.clone());
+        self.stretches.push(stretch);
+    }
+
+    fn add_stretches(&mut self, gathered: &Gathered, solution: &[Estimate]) {
+        let mut residencies = vec![None; solution.len()];
+        for (&context, known) in &gathered.contexts {
+            for residency in &known.residencies.all {
+                match (residency.node, residency.from, residency.to) {
+                    (Some(node), ..) => residencies[node as usize] = Some(residency),
+                    (None, Some(from), Some(to)) => self.add_stretch(Stretch {
+                        context,
+                        spe: residency.spe,
+                        residency: from.time..to.time,
+                        records: 0,
+                        uncertainty: Some(0),
+                        lost_switches: 0,
+                    }),
+                    (None, ..) => {}
+                }
+            }
+        }
+        let mut histories: HashMap<u64, History> = HashMap::default();
+        for (stay, node) in gathered.stays.iter().zip(1..) {
+            let history = histories.entry(stay.context).or_default();
+            self.add_stay(stay, solution[node], residencies[node], history);
+        }
+    }
+
+    fn add_stay(
+        &mut self,
+        stay: &Stay,
+        estimate: Estimate,
+        residency: Option<&Residency>,
+        history: &mut History,
+    ) {
+        let readings = Readings::new(stay.reading, estimate, residency);
+        let mut carried = Vec::new();
+        let mut life = estimate.time + stay.ends.start..estimate.time + stay.ends.end;
+        for &start in &stay.early_starts {
+            let time = history.place(&readings, start);
+            life.start = life.start.min(time);
+            if time != estimate.time + since(stay.reading, start) {
+                carried.push((start, time));
+            }
+        }
+        carried.sort_unstable();
+        history.push(readings, stay.reading.wrapping_add_signed(stay.last_ticks));
+        self.extend_life(stay.context, life);
+        self.clocks.push(Clock {
+            context: stay.context,
+            slots: stay.slots.clone(),
+            reading: stay.reading,
+            time: estimate.time,
+            earliest: estimate.earliest,
+            latest: estimate.latest,
+            carried: carried.into(),
+        });
+
+        let [from, to] = residency.map_or([None; 2], |r| [r.from, r.to]);
+        let start = from.map_or(estimate.time, |from| from.time);
+        let end = to.map_or(estimate.time + stay.last_ticks, |to| to.time);
+        self.add_stretch(Stretch {
+            context: stay.context,
+            spe: stay.spe,
+            residency: start..end.max(start),
+            records: stay.records,
+            uncertainty: (estimate.earliest.zip(estimate.latest)).map(|(a, b)| a.abs_diff(b)),
+            lost_switches: u8::from(from.is_none()) + u8::from(to.is_none()),
+        });
+    }
+
+    /// A stray's place in the file says nothing, but its `EventCount` still tells its stretch.
+    fn add_strays(
+        &mut self,
+        gathered: &Gathered,
+        solution: &[Estimate],
+        origin: u64,
+        loosenings: &mut Loosenings,
+    ) {
+        if gathered.strays.is_empty() {
+            return;
+        }
+        let by_count: BTreeMap<_, _> = (gathered.stays.iter().enumerate())
+            .map(|(index, stay)| ((stay.context, stay.run, stay.spe, stay.first_count), index))
+            .collect();
+        for stray in &gathered.strays {
+            let neighbour = (stray.neighbour)
+                .map_or(0, |moment| solution[moment.node as usize].time + moment.ticks);
+            let end = match stray.cpu {
+                Cpu::Ppe(_) => since(origin, stray.end),
+                Cpu::Spe(spe) => {
+                    let key = |count| (stray.context, stray.run, spe, count);
+                    let home = (by_count.range(key(0)..=key(stray.count.saturating_add(1))))
+                        .map(|(_, &index)| index)
+                        .next_back()
+                        .filter(|&i| stray.count <= gathered.stays[i].last_count.saturating_add(1));
+                    self.add_stray(stray, home, neighbour)
+                }
+            };
+            let ticks = i128::from(end) - i128::from(neighbour);
+            loosenings.add(Constraint::Place, stray.slot, ticks.abs());
+        }
+    }
+
+    /// Gives a stray the clock of its `home` or, failing that, the time of its `neighbour`.
+    /// Returns its end.
+    fn add_stray(&mut self, stray: &Stray, home: Option<usize>, neighbour: i64) -> i64 {
+        let slots = stray.slot..stray.slot + 1;
+        let clock = match home.map(|index| &self.clocks[index]) {
+            Some(home) => Clock {
+                slots,
+                carried: Box::default(),
+                ..*home
+            },
+            None => Clock {
+                context: stray.context,
+                slots,
+                reading: stray.end,
+                time: narrow(neighbour.into()),
+                earliest: None,
+                latest: None,
+                carried: Box::default(),
+            },
+        };
+        let [start, end] = [stray.start, stray.end].map(|at| clock.time + since(clock.reading, at));
+        self.extend_life(stray.context, start.min(end)..end);
+        self.clocks.push(clock);
+        end
+    }
+}

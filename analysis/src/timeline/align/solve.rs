@@ -1,0 +1,73 @@
+//! The earliest and latest value of each node: its shortest paths to and from the PPE.
+
+use super::graph::{Edge, PPE};
+use super::reconcile::reconcile;
+use super::search::{Direction, Graph, Search};
+use crate::timeline::Constraint;
+use crate::timeline::loosening::Loosenings;
+use crate::timeline::records::narrow;
+
+/// The global time of a stretch's first record.
+#[derive(Clone, Copy)]
+pub(super) struct Estimate {
+    pub(super) time: i64,
+    pub(super) earliest: Option<i64>,
+    pub(super) latest: Option<i64>,
+}
+
+/// An estimate for each node, the PPE's included. `guesses` has a rough time for each stretch.
+pub(super) fn solve(
+    mut edges: Vec<Edge>,
+    guesses: impl Iterator<Item = i64>,
+    loosenings: &mut Loosenings,
+) -> Vec<Estimate> {
+    // Stretch by stretch, and for each the ties to the PPE first, so that cycles are short.
+    edges.sort_unstable_by_key(|edge| {
+        let (from, to, fact) = (edge.from, edge.to, edge.tightest);
+        let is_order = fact.constraint() == Constraint::Order;
+        (from.max(to), from.min(to), is_order, from, fact.slot())
+    });
+    let potential: Vec<_> = [0].into_iter().chain(guesses).map(i128::from).collect();
+    let mut search = Search::new(potential.len());
+    let mut graph = Graph::new(edges, potential);
+    reconcile(&mut graph, &mut search, loosenings);
+
+    let mut bounds = |direction| {
+        let mut values = vec![None; graph.potential.len()];
+        values[PPE as usize] = Some(0);
+        fill(&graph, &mut search, direction, &mut values);
+        values
+    };
+    let (earliest, latest) = (bounds(Direction::Later), bounds(Direction::Earlier));
+
+    // Rounding every middle the same way keeps them consistent with each other.
+    let middle = |(a, b): (&Option<i64>, &Option<i64>)| Some(((*a)? + (*b)?).div_euclid(2));
+    let mut times: Vec<_> = earliest.iter().zip(&latest).map(middle).collect();
+    for direction in [Direction::Later, Direction::Earlier] {
+        if times.contains(&None) {
+            fill(&graph, &mut search, direction, &mut times);
+        }
+    }
+    (0..times.len())
+        .map(|node| Estimate {
+            time: times[node].unwrap_or(narrow(graph.potential[node])),
+            earliest: earliest[node],
+            latest: latest[node],
+        })
+        .collect()
+}
+
+/// Gives each node without a value the tightest bound that those with one push onto it.
+fn fill(graph: &Graph, search: &mut Search, direction: Direction, values: &mut [Option<i64>]) {
+    let sign = direction.sign();
+    let sources = (0..).zip(&*values).filter_map(|(node, &value)| {
+        let behind = graph.potential[node as usize] - i128::from(value?);
+        Some((node, sign * behind))
+    });
+    search.start(direction, sources);
+    while let Some((node, distance)) = search.nearest() {
+        let bound = graph.potential[node as usize] - sign * distance;
+        values[node as usize].get_or_insert(narrow(bound));
+        search.expand(graph, node);
+    }
+}

@@ -1,0 +1,190 @@
+//! The first pass: the origin, the switches, and the records that are plainly out of place.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use super::core_types::{Core, CoreTypes};
+use crate::timeline::Constraint;
+use crate::timeline::loosening::Loosenings;
+use crate::timeline::records::{Cpu, Record, since};
+
+/// How many PPE records back the moment of a switch is looked for.
+const RECENT_RECORDS: usize = 4096;
+/// Strays beyond this many are left to the solver, so that a flood takes no more memory.
+const MAX_STRAYS: usize = 1 << 16;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The PPE's clock at `TRACE_START` or, failing that, at the first PPE record.
+    pub(super) origin: u64,
+    /// One more than the last record's number.
+    pub(super) slots: u64,
+    pub(super) switches: Vec<Switch>,
+    /// The slots, in order, of records that do not fit between their writer's neighbouring ones.
+    pub(super) strays: Vec<u64>,
+    /// The PPE's clock at each context's first `SPE_CONTEXT_RUN`.
+    pub(super) runs: HashMap<u64, u64>,
+    pub(super) unrecorded: Vec<&'static str>,
+}
+
+pub(super) struct Switch {
+    pub(super) context: u64,
+    pub(super) spe: u8,
+    pub(super) is_in: bool,
+    pub(super) time: u64,
+    pub(super) slot: u64,
+    /// Records before this slot were written before the switch.
+    pub(super) not_before: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    slot: u64,
+    count: u32,
+    time: u64,
+}
+
+/// The last two records on one clock, of which the later awaits its verdict.
+#[derive(Default)]
+struct Sequence {
+    before: Option<Mark>,
+    last: Option<Mark>,
+}
+
+enum Verdict {
+    Fits(Mark),
+    Stray(u64),
+}
+
+impl Sequence {
+    /// Judges the record before `next`.
+    #[inline]
+    fn push(&mut self, next: Mark, is_stray: fn([Mark; 3]) -> bool) -> Option<Verdict> {
+        let last = self.last.replace(next)?;
+        if (self.before).is_some_and(|before| is_stray([before, last, next])) {
+            return Some(Verdict::Stray(last.slot));
+        }
+        self.before = Some(last);
+        Some(Verdict::Fits(last))
+    }
+}
+
+fn time_is_off([before, mark, next]: [Mark; 3]) -> bool {
+    let gap = since(before.time, next.time);
+    gap >= 0 && !(0..=gap).contains(&since(before.time, mark.time))
+}
+
+/// An SPE's clock may jump at a switch, so its time alone proves nothing.
+fn count_and_time_are_off(marks @ [before, mark, next]: [Mark; 3]) -> bool {
+    let gap = next.count.wrapping_sub(before.count);
+    gap.cast_signed() >= 0 && mark.count.wrapping_sub(before.count) > gap && time_is_off(marks)
+}
+
+pub(super) struct Surveyor<'a> {
+    core: &'a CoreTypes<'a>,
+    loosenings: &'a mut Loosenings,
+    survey: Survey,
+    first_time: Option<u64>,
+    start_time: Option<u64>,
+    /// Parallel to the layouts' types.
+    is_recorded: Vec<bool>,
+    ppe: Sequence,
+    contexts: HashMap<u64, Sequence>,
+    /// The latest PPE records that are no strays.
+    recent: VecDeque<Mark>,
+}
+
+impl<'a> Surveyor<'a> {
+    pub(super) fn new(core: &'a CoreTypes<'a>, loosenings: &'a mut Loosenings) -> Self {
+        Self {
+            core,
+            loosenings,
+            survey: Survey::default(),
+            first_time: None,
+            start_time: None,
+            is_recorded: vec![false; core.type_count()],
+            ppe: Sequence::default(),
+            contexts: HashMap::default(),
+            recent: VecDeque::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, record: &Record<'_>) {
+        let mark = Mark {
+            slot: record.slot.number(),
+            count: record.count,
+            time: record.end,
+        };
+        self.survey.slots = mark.slot + 1;
+        self.is_recorded[record.type_index] = true;
+        if let Cpu::Ppe(_) = record.cpu {
+            return self.add_ppe(record, mark);
+        }
+        let sequence = self.contexts.entry(record.thread).or_default();
+        if let Some(Verdict::Stray(slot)) = sequence.push(mark, count_and_time_are_off) {
+            self.add_stray(slot);
+        }
+    }
+
+    fn add_ppe(&mut self, record: &Record<'_>, mark: Mark) {
+        self.first_time.get_or_insert(mark.time);
+        match self.ppe.push(mark, time_is_off) {
+            Some(Verdict::Fits(earlier)) => {
+                if self.recent.len() == RECENT_RECORDS {
+                    self.recent.pop_front();
+                }
+                self.recent.push_back(earlier);
+            }
+            Some(Verdict::Stray(slot)) => self.add_stray(slot),
+            None => {}
+        }
+        if let Some(core) = self.core.read(record) {
+            self.add_core(core, mark);
+        }
+    }
+
+    fn add_stray(&mut self, slot: u64) {
+        if self.survey.strays.len() < MAX_STRAYS {
+            self.survey.strays.push(slot);
+        }
+    }
+
+    fn add_core(&mut self, core: Core, mark: Mark) {
+        match core {
+            Core::TraceStart => _ = self.start_time.get_or_insert(mark.time),
+            Core::ContextRun { context } => _ = self.survey.runs.entry(context).or_insert(mark.time),
+            Core::Switch { time, .. } if since(mark.time, time) > 0 => {
+                let early = since(mark.time, time);
+                (self.loosenings).add(Constraint::Switch, mark.slot, early.into());
+            }
+            Core::Switch {
+                time,
+                spe: spe @ 0..=0xFF,
+                direction: direction @ 0..=2,
+                context,
+            } => {
+                let earlier = (self.recent).partition_point(|mark| since(time, mark.time) < 0);
+                self.survey.switches.push(Switch {
+                    context,
+                    spe: spe as u8,
+                    is_in: direction == 0,
+                    time,
+                    slot: mark.slot,
+                    not_before: earlier.checked_sub(1).map_or(0, |i| self.recent[i].slot),
+                });
+            }
+            // Junk for an SPE or a type makes this a lost switch, and it is reported as one.
+            Core::Switch { .. } => {}
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Survey {
+        let has_spes = !self.contexts.is_empty();
+        self.survey.unrecorded = self.core.missing(has_spes, |index| self.is_recorded[index]);
+        self.survey.origin = self.start_time.or(self.first_time).unwrap_or(0);
+        self.survey.strays.sort_unstable();
+        self.survey
+    }
+}

@@ -1,0 +1,43 @@
+//! `{"record":38,"name":"SPE_MFC_GET","thread":7,"cpu":"spe3","start":9,"end":9,"earliest":7,"latest":12}`
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::{Cpu, Timeline};
+
+impl Timeline<'_> {
+    /// Writes a JSON object for each record that meets the window, in file order.
+    ///
+    /// # Errors
+    ///
+    /// If the trace cannot be read or `out` cannot be written.
+    pub fn write_jsonl(&self, mut out: impl Write) -> io::Result<()> {
+        let names: Vec<_> = (self.layouts.types().iter())
+            .map(|layout| format!(r#","name":{},"thread":"#, json!(layout.name)))
+            .collect();
+        let mut line = Vec::new();
+        self.records(|record| {
+            let (cpu, id) = match record.cpu {
+                Cpu::Ppe(id) => (r#","cpu":"ppe"#, id),
+                Cpu::Spe(id) => (r#","cpu":"spe"#, id.into()),
+            };
+            line.clear();
+            push(&mut line, r#"{"record":"#, Some(record.slot.number()));
+            push(&mut line, &names[record.type_index], Some(record.thread));
+            push(&mut line, cpu, Some(id));
+            push(&mut line, r#"","start":"#, Some(record.start));
+            push(&mut line, r#","end":"#, Some(record.end));
+            push(&mut line, r#","earliest":"#, record.earliest);
+            push(&mut line, r#","latest":"#, record.latest);
+            line.extend(b"}\n");
+            out.write_all(&line)
+        })
+    }
+}
+
+fn push(line: &mut Vec<u8>, before: &str, number: Option<impl itoa::Integer>) {
+    let mut digits = itoa::Buffer::new();
+    line.extend(before.as_bytes());
+    line.extend(number.map_or("null", |n| digits.format(n)).as_bytes());
+}
