@@ -3,12 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use pexgen_analysis::check::Summary;
 use pexgen_analysis::{Selection, decode};
-use pexgen_codegen::internal::expect_pex;
-use pexgen_runtime::TraceSet;
 
 use crate::Outcome;
 use crate::definitions::Definitions;
-use crate::output::{Output, remark};
+use crate::output::Output;
+use crate::run::{Run, report_faults};
 
 /// Print or convert the records of a trace
 #[derive(clap::Args)]
@@ -48,10 +47,8 @@ enum Format {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
-        let set = TraceSet::open(&self.run)?;
-        expect_pex(set.pex())?;
-        let layouts = self.definitions.layouts(set.pex())?;
-        let selection = Selection::all(&layouts)
+        let run = Run::open(&self.run, &self.definitions)?;
+        let selection = Selection::all(&run.layouts)
             .events(&self.events)?
             .groups(&self.groups)?;
         let format = match self.format {
@@ -59,26 +56,17 @@ impl Args {
             Format::Jsonl => decode::Format::JsonLines,
             Format::Csv => decode::Format::Csv,
         };
-        let mut summary = Summary::new(&set, &layouts);
+        let mut summary = Summary::new(&run.set, &run.layouts);
         let on_fault = |error| summary.add_error(&error);
-        let inputs: Vec<_> = set.trace_files().chain([set.pex().into()]).collect();
-        self.output.write(&inputs, |out| {
+        self.output.write(&run.inputs(), |out| {
             Ok(decode::write(
-                set.reader(),
+                run.set.reader(),
                 &selection,
                 format,
                 out,
                 on_fault,
             )?)
         })?;
-        let faults = summary.finish();
-        for fault in &faults {
-            remark(format_args!("error: {fault}"));
-        }
-        Ok(if faults.is_empty() {
-            Outcome::Clean
-        } else {
-            Outcome::Errors
-        })
+        Ok(report_faults(summary))
     }
 }

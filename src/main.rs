@@ -15,8 +15,11 @@ mod init;
 mod layout;
 mod lint;
 mod output;
+mod run;
+mod timeline;
 mod validate;
 mod walk;
+mod window;
 
 use std::process::ExitCode;
 
@@ -40,6 +43,7 @@ enum Command {
     Init(init::Args),
     Layout(layout::Args),
     Decode(decode::Args),
+    Timeline(timeline::Args),
     Generate(generate::Args),
     Compat(compat::Args),
     Validate(validate::Args),
@@ -60,6 +64,7 @@ fn main() -> ExitCode {
         Command::Init(args) => args.run(),
         Command::Layout(args) => args.run(),
         Command::Decode(args) => args.run(),
+        Command::Timeline(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Compat(args) => args.run(),
         Command::Validate(args) => args.run(),
@@ -81,5 +86,8 @@ fn report(error: anyhow::Error) -> Result<Outcome, ()> {
         return Ok(Outcome::Errors);
     }
     output::remark(format_args!("error: {error:#}"));
-    Err(())
+    match error.downcast_ref() {
+        Some(pexgen_analysis::timeline::Error::MissingCoreEvents(_)) => Ok(Outcome::Errors),
+        _ => Err(()),
+    }
 }

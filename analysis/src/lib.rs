@@ -8,5 +8,7 @@ pub mod decode;
 mod escape;
 mod selection;
 mod svg;
+pub mod time;
+pub mod timeline;
 
 pub use selection::{Selection, UnknownName};

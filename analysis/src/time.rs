@@ -99,8 +99,8 @@ impl FromStr for Time {
         if per_second.is_none() && fraction.bytes().any(|digit| digit != b'0') {
             return Err(TimeError::PartOfTick);
         }
-        let divisor = (fraction.bytes())
-            .try_fold(per_second.unwrap_or(1), |scale, _| scale.checked_mul(10));
+        let divisor =
+            (fraction.bytes()).try_fold(per_second.unwrap_or(1), |scale, _| scale.checked_mul(10));
         Ok(Self {
             digits: ([whole, fraction].concat().parse()).map_err(|_| TimeError::TooLong)?,
             divisor: divisor.ok_or(TimeError::TooLong)?,

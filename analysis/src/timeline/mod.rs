@@ -25,6 +25,7 @@ mod loosening;
 mod records;
 mod text;
 mod union;
+mod usage;
 
 pub use alignment::{Alignment, Error, Stretch, Thread};
 pub use clocks::{Clocks, Cutter, Placed};

@@ -23,7 +23,7 @@ impl Readings {
     pub(super) fn new(first: u64, estimate: Estimate, residency: Option<&Residency>) -> Self {
         let from = residency.and_then(|residency| residency.from);
         let to = residency.and_then(|residency| residency.to);
-        let entry = |first_time| from.map_or(0, |from| (from.time - first_time).min(0));
+        let entry = |first_time: i64| from.map_or(0, |from| (from.time - first_time).min(0));
         Self {
             first,
             time: estimate.time,

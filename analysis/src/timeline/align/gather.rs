@@ -177,8 +177,8 @@ impl<'a> Gatherer<'a> {
         let Gathered {
             stays, contexts, ..
         } = &mut self.gathered;
-        let context = (contexts.entry(record.thread))
-            .or_insert_with(|| Context::new(Residencies::default()));
+        let context =
+            (contexts.entry(record.thread)).or_insert_with(|| Context::new(Residencies::default()));
         let residencies = &mut context.residencies;
         if let Some(index) = context.stay {
             let stay = &stays[index];

@@ -165,8 +165,9 @@ impl Outcome {
             .map(|(index, stay)| ((stay.context, stay.run, stay.spe, stay.first_count), index))
             .collect();
         for stray in &gathered.strays {
-            let neighbour = (stray.neighbour)
-                .map_or(0, |moment| solution[moment.node as usize].time + moment.ticks);
+            let neighbour = (stray.neighbour).map_or(0, |moment| {
+                solution[moment.node as usize].time + moment.ticks
+            });
             let end = match stray.cpu {
                 Cpu::Ppe(_) => since(origin, stray.end),
                 Cpu::Spe(spe) => {

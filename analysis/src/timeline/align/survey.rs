@@ -154,7 +154,9 @@ impl<'a> Surveyor<'a> {
     fn add_core(&mut self, core: Core, mark: Mark) {
         match core {
             Core::TraceStart => _ = self.start_time.get_or_insert(mark.time),
-            Core::ContextRun { context } => _ = self.survey.runs.entry(context).or_insert(mark.time),
+            Core::ContextRun { context } => {
+                _ = self.survey.runs.entry(context).or_insert(mark.time)
+            }
             Core::Switch { time, .. } if since(mark.time, time) > 0 => {
                 let early = since(mark.time, time);
                 (self.loosenings).add(Constraint::Switch, mark.slot, early.into());
