@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use pexgen_analysis::check::Summary;
 use pexgen_analysis::{Selection, decode};
 
@@ -43,6 +43,8 @@ enum Format {
     Jsonl,
     /// One table, with a column for each field name
     Csv,
+    /// A table for each record type, with global times, in the folder that -o names
+    Parquet,
 }
 
 impl Args {
@@ -55,6 +57,7 @@ impl Args {
             Format::Text => decode::Format::Text,
             Format::Jsonl => decode::Format::JsonLines,
             Format::Csv => decode::Format::Csv,
+            Format::Parquet => return self.export(&run, &selection),
         };
         let mut summary = Summary::new(&run.set, &run.layouts);
         let on_fault = |error| summary.add_error(&error);
@@ -68,5 +71,15 @@ impl Args {
             )?)
         })?;
         Ok(report_faults(summary))
+    }
+
+    fn export(&self, run: &Run, selection: &Selection<'_>) -> Result<Outcome> {
+        let path =
+            (self.output.path()).context("Parquet is a folder of tables; name it with -o")?;
+        let failure = || format!("cannot write {}", path.display());
+        let folder = decode::ParquetFolder::new(path).with_context(failure)?;
+        let (alignment, outcome) = run.align()?;
+        (folder.write(&run.set, selection, &alignment)).with_context(failure)?;
+        Ok(outcome)
     }
 }

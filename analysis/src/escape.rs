@@ -1,5 +1,6 @@
 //! Users' text, made safe for a terminal without losing a byte.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 /// Writes a backslash as `\\`, and as `\xNN` each byte that is not UTF-8 or belongs to a character
@@ -20,6 +21,11 @@ pub(crate) fn escape(bytes: &[u8], special: impl Fn(char) -> Option<&'static str
         push_bytes(&mut text, chunk.invalid());
     }
     text
+}
+
+/// For formats whose strings must be UTF-8: the text itself if it is, and otherwise escaped.
+pub(crate) fn unicode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| escape(bytes, |_| None).into(), Cow::from)
 }
 
 /// Control characters, and those that break a line or reorder it.

@@ -1,11 +1,12 @@
-//! Records as lines of text, JSON or CSV.
+//! Records as lines of text, JSON or CSV, and as Parquet tables.
 //!
-//! Each format turns a record type into a template once; a record then only fills in its values.
+//! For lines, each record type becomes a template once; a record then only fills in its values.
 
 mod csv;
 mod float;
 mod jsonl;
-mod keys;
+pub(crate) mod keys;
+mod parquet;
 mod printf;
 mod template;
 mod text;
@@ -15,6 +16,7 @@ use std::io::{self, Read, Write};
 use pexgen_runtime::layout::Layout;
 use pexgen_runtime::{ReadError, Reader};
 
+pub use self::parquet::ParquetFolder;
 use self::template::Template;
 use crate::Selection;
 

@@ -1,0 +1,97 @@
+//! The folder of tables, which is built aside and then takes the place of an earlier export.
+
+use std::fs::{self, File};
+use std::path::{self, Path, PathBuf};
+use std::{env, io};
+
+use parquet::file::metadata::ParquetMetaDataReader;
+use tempfile::TempDir;
+
+/// The key under which a file's metadata names its table.
+pub(super) const TABLE_KEY: &str = "pexgen.table";
+
+#[derive(Debug)]
+pub(super) struct Folder {
+    destination: PathBuf,
+    /// Beside the destination, so that renaming works. Dropping it removes all that is unfinished.
+    scratch: TempDir,
+}
+
+impl Folder {
+    pub(super) fn prepare(path: &Path) -> io::Result<Self> {
+        // A link stays, and the folder behind it is replaced.
+        let destination = path.canonicalize().or_else(|_| path::absolute(path))?;
+        expect_replaceable(&destination)?;
+        let parent = destination.parent().unwrap_or(&destination);
+        let scratch = TempDir::with_prefix_in(".pexgen-", parent)?;
+        let folder = Self {
+            destination,
+            scratch,
+        };
+        fs::create_dir(folder.tables())?;
+        Ok(folder)
+    }
+
+    /// Where the tables are written.
+    pub(super) fn tables(&self) -> PathBuf {
+        self.scratch.path().join("new")
+    }
+
+    /// A file that is no part of the result.
+    pub(super) fn scratch_file(&self, id: u16) -> PathBuf {
+        self.scratch.path().join(format!("{id}.rows"))
+    }
+
+    pub(super) fn commit(self) -> io::Result<()> {
+        // Files may have come while the tables were written.
+        expect_replaceable(&self.destination)?;
+        let Ok(earlier) = fs::metadata(&self.destination) else {
+            return fs::rename(self.tables(), &self.destination);
+        };
+        fs::set_permissions(self.tables(), earlier.permissions())?;
+        let aside = self.scratch.path().join("old");
+        fs::rename(&self.destination, &aside)?;
+        fs::rename(self.tables(), &self.destination).inspect_err(|_| {
+            let _ = fs::rename(&aside, &self.destination);
+        })
+    }
+}
+
+fn expect_replaceable(folder: &Path) -> io::Result<()> {
+    let refuse = |reason: &str| Err(io::Error::other(format!("{reason}; name a new folder")));
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        entries => entries?,
+    };
+    if env::current_dir().is_ok_and(|current| current == folder) {
+        return refuse("the current folder cannot be replaced");
+    }
+    let mut others = Vec::new();
+    for entry in entries {
+        let entry = entry?;
+        if !(entry.file_type()?.is_file() && is_exported(&entry.path())) {
+            others.push(entry.file_name());
+        }
+    }
+    match others.iter().min() {
+        None => Ok(()),
+        Some(name) => refuse(&format!(
+            "the folder would be replaced, but holds `{}`, which is no table of an earlier export",
+            name.to_string_lossy().escape_debug()
+        )),
+    }
+}
+
+/// Whether an export wrote this file, under this name: a renamed copy is the user's.
+fn is_exported(path: &Path) -> bool {
+    let check = || {
+        let name = path.file_name()?.to_str()?.strip_suffix(".parquet")?;
+        let (table, part) = name.split_once('.').unwrap_or((name, "1"));
+        part.parse::<u32>().ok()?;
+        let file = File::open(path).ok()?;
+        let footer = ParquetMetaDataReader::new().parse_and_finish(&file).ok()?;
+        let mut pairs = footer.file_metadata().key_value_metadata()?.iter();
+        Some(pairs.any(|pair| pair.key == TABLE_KEY && pair.value.as_deref() == Some(table)))
+    };
+    check().unwrap_or(false)
+}
