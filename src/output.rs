@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
@@ -22,6 +22,10 @@ impl Output {
     /// The file to write, if not standard output.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref().filter(|&path| path != "-")
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.path().is_none() && io::stdout().is_terminal()
     }
 
     /// Whether the output is a terminal that wants colour.

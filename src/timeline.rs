@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pexgen_analysis::timeline::Timeline;
 
 use crate::Outcome;
@@ -36,10 +36,18 @@ enum Format {
     Text,
     /// A JSON object for each record, with its global times and their bounds
     Jsonl,
+    /// A binary trace for ui.perfetto.dev
+    Perfetto,
+    /// A picture, with a lane for each thread and SPE
+    Svg,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
+        ensure!(
+            !(matches!(self.format, Format::Perfetto) && self.output.is_terminal()),
+            "a Perfetto trace is binary; name a file with -o"
+        );
         let run = Run::open(&self.run, &self.definitions)?;
         let (frequency, window) = self.window.resolve(run.layouts.clock_frequency)?;
         let (alignment, outcome) = run.align()?;
@@ -48,6 +56,8 @@ impl Args {
             match self.format {
                 Format::Text => timeline.write_text(out)?,
                 Format::Jsonl => timeline.write_jsonl(out)?,
+                Format::Perfetto => timeline.write_perfetto(out)?,
+                Format::Svg => timeline.write_svg(out)?,
             }
             Ok(outcome)
         })

@@ -40,7 +40,9 @@ impl Color {
     /// The colour mixed with white.
     pub(crate) fn pale(self) -> Self {
         let channels = self.0.to_be_bytes();
-        Self(u32::from_be_bytes(channels.map(|c| 255 - (255 - c) / 3)))
+        Self(u32::from_be_bytes(
+            channels.map(|c| 255 - (255 - c) / 5 * 2),
+        ))
     }
 }
 
@@ -74,6 +76,31 @@ impl Document {
             let _ = write!(outline, "M{left} {top}h{width}v{height}h-{width}z");
         }
         self.shape("path", &format!(r#"path d="{outline}""#), color, tooltip);
+    }
+
+    /// Columns one pixel wide that stand on `bottom`, from `left` on. Nothing, if all are 0 high.
+    pub(crate) fn skyline(
+        &mut self,
+        left: f64,
+        bottom: f64,
+        heights: &[u8],
+        color: Color,
+        tooltip: &str,
+    ) {
+        let mut outline = format!("M{} {}", round(left), round(bottom));
+        let mut level = 0;
+        for run in heights.chunk_by(PartialEq::eq) {
+            let _ = write!(outline, "v{}h{}", level - i32::from(run[0]), run.len());
+            level = run[0].into();
+        }
+        if heights.iter().any(|&height| height > 0) {
+            self.shape(
+                "path",
+                &format!(r#"path d="{outline}v{level}z""#),
+                color,
+                tooltip,
+            );
+        }
     }
 
     fn shape(&mut self, name: &str, tag: &str, color: Color, tooltip: &str) {

@@ -1,0 +1,216 @@
+//! The timeline as a Perfetto trace. Its JSON would round times and 64-bit values, so this is its
+//! Protocol Buffers format.
+
+mod nesting;
+mod packets;
+mod proto;
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use foldhash::HashMap;
+use pexgen_runtime::RecordKind;
+use pexgen_runtime::layout::{Field, Layout, Layouts, Value};
+
+use self::nesting::Tracks;
+use self::packets::{Edge, Name, Packets, Use};
+use super::lane::Lane;
+use super::{Placed, Stretch, Timeline};
+use crate::decode::keys;
+
+/// How much output is gathered for one write.
+const CHUNK_BYTES: usize = 64 << 10;
+/// The arguments that every record has before its fields.
+const COMMON: [&str; 5] = ["record", "start", "end", "earliest", "latest"];
+
+impl Timeline<'_> {
+    /// Streams a trace for Perfetto, with a track for each thread and each physical SPE.
+    /// Intervals are cut at the window's edges. `output` needs no buffer.
+    ///
+    /// # Errors
+    ///
+    /// If the trace cannot be read, or writing to `output` fails.
+    pub fn write_perfetto(&self, mut output: impl Write) -> io::Result<()> {
+        let mut writer = Writer::new(self);
+        let mut drain = |writer: &mut Writer<'_>, least| {
+            let bytes = &mut writer.packets.trace.0;
+            if bytes.len() >= least {
+                output.write_all(bytes)?;
+                bytes.clear();
+            }
+            io::Result::Ok(())
+        };
+        for stretch in self.stretches_in_window() {
+            writer.stretch(stretch);
+            drain(&mut writer, CHUNK_BYTES)?;
+        }
+        self.records(|record| {
+            writer.record(record);
+            drain(&mut writer, CHUNK_BYTES)
+        })?;
+        drain(&mut writer, 0)?;
+        output.flush()
+    }
+}
+
+struct Writer<'a> {
+    layouts: &'a Layouts,
+    clock: Clock,
+    packets: Packets,
+    rows: HashMap<Lane, Row>,
+    common: [Name; COMMON.len()],
+    /// Parallel to the record types, and made on first use.
+    types: Vec<Option<TypeNames<'a>>>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(timeline: &Timeline<'a>) -> Self {
+        let mut packets = Packets::new();
+        let mut rows = HashMap::default();
+        for lanes in timeline.lanes() {
+            let parent = packets.track(lanes[0].heading(), None, rows.len());
+            for lane in lanes {
+                rows.insert(lane, Row::new(lane, Some(parent), rows.len()));
+            }
+        }
+        Self {
+            layouts: timeline.layouts,
+            clock: Clock::of(timeline),
+            common: COMMON.map(|name| packets.name(Use::Argument, name)),
+            packets,
+            rows,
+            types: timeline.layouts.types().iter().map(|_| None).collect(),
+        }
+    }
+
+    /// The track for a slice of a lane, and the slice's times.
+    fn place(&mut self, lane: Lane, ticks: Range<i64>) -> (u64, Range<u64>) {
+        let times = self.clock.nanoseconds(ticks.start)..self.clock.nanoseconds(ticks.end);
+        // A lane is new if the trace has changed since it was aligned.
+        let row = (self.rows.entry(lane)).or_insert_with(|| Row::new(lane, None, 0));
+        let new_track = || self.packets.track(&row.name, row.parent, row.rank);
+        (row.tracks.place(times.clone(), new_track), times)
+    }
+
+    fn stretch(&mut self, stretch: &Stretch) {
+        let (track, times) = self.place(Lane::Spe(stretch.spe), stretch.residency.clone());
+        let packets = &mut self.packets;
+        let category = packets.name(Use::Category, "residency");
+        let name = packets.name(Use::Event, &Lane::Context(stretch.context).to_string());
+        let [records, uncertainty] =
+            ["records", "uncertainty"].map(|name| packets.name(Use::Argument, name));
+        packets.event(track, Edge::Begin, times.start, |mut event| {
+            event.title(category, name);
+            event.argument(records, Value::Integer(stretch.records));
+            let ticks = stretch.uncertainty.map(Value::Integer);
+            event.argument(uncertainty, ticks.unwrap_or(Value::Text(b"unbounded")));
+        });
+        packets.event(track, Edge::End, times.end, |_| {});
+    }
+
+    fn record(&mut self, record: &Placed<'_>) {
+        let (track, times) = self.place(Lane::of_writer(record), record.start..record.end);
+        let layout = &self.layouts.types()[record.type_index];
+        let names = self.types[record.type_index]
+            .get_or_insert_with(|| TypeNames::new(&mut self.packets, self.layouts, layout));
+        let is_interval = layout.kind == RecordKind::Interval;
+        let edge = if is_interval {
+            Edge::Begin
+        } else {
+            Edge::Instant
+        };
+        self.packets.event(track, edge, times.start, |mut event| {
+            event.title(names.group, names.name);
+            let [number, time_names @ ..] = self.common;
+            event.argument(number, Value::Integer(record.slot.number()));
+            let ticks = [
+                Some(record.start),
+                Some(record.end),
+                record.earliest,
+                record.latest,
+            ];
+            for (name, ticks) in time_names.into_iter().zip(ticks) {
+                if let Some(ticks) = ticks {
+                    event.ticks(name, ticks);
+                }
+            }
+            for &(name, field) in &names.fields {
+                event.argument(
+                    name,
+                    field.read(record.slot.bytes(), self.layouts.byte_order),
+                );
+            }
+        });
+        if is_interval {
+            self.packets.event(track, Edge::End, times.end, |_| {});
+        }
+    }
+}
+
+/// A lane's tracks. Perfetto shows siblings of one name as one row.
+struct Row {
+    name: String,
+    parent: Option<u64>,
+    rank: usize,
+    tracks: Tracks,
+}
+
+impl Row {
+    fn new(lane: Lane, parent: Option<u64>, rank: usize) -> Self {
+        Self {
+            name: lane.to_string(),
+            parent,
+            rank,
+            tracks: Tracks::default(),
+        }
+    }
+}
+
+struct TypeNames<'a> {
+    group: Name,
+    name: Name,
+    fields: Vec<(Name, &'a Field)>,
+}
+
+impl<'a> TypeNames<'a> {
+    fn new(packets: &mut Packets, layouts: &Layouts, layout: &'a Layout) -> Self {
+        let as_perfetto_spells_it = |name: &str| name.replace(['.', '[', ']'], "_");
+        let fields = keys::visible_fields_folded(layout, &COMMON, as_perfetto_spells_it);
+        Self {
+            group: packets.name(Use::Category, &layouts.groups()[layout.group].name),
+            name: packets.name(Use::Event, &layout.name),
+            fields: (fields.into_iter())
+                .map(|(key, field)| (packets.name(Use::Argument, &key), field))
+                .collect(),
+        }
+    }
+}
+
+/// From ticks to Perfetto's times.
+struct Clock {
+    window: Range<i64>,
+    /// The tick that becomes 0. Perfetto drops what lies before that.
+    origin: i64,
+    hertz: u64,
+}
+
+impl Clock {
+    fn of(timeline: &Timeline<'_>) -> Self {
+        let window = timeline.window.clip(i64::MIN..i64::MAX);
+        let stretches = timeline.alignment.stretches().iter();
+        let starts = stretches.map(|stretch| stretch.residency.start);
+        let first = starts.fold(timeline.alignment.span().start, i64::min);
+        Self {
+            origin: first.max(window.start).min(0),
+            window,
+            hertz: timeline.frequency.hertz(),
+        }
+    }
+
+    fn nanoseconds(&self, ticks: i64) -> u64 {
+        let ticks = ticks.clamp(self.window.start, self.window.end);
+        let scaled = u128::from(ticks.abs_diff(self.origin)) * 1_000_000_000;
+        // Perfetto's times are signed, and it takes the greatest for no time at all.
+        (scaled / u128::from(self.hertz)).min(i64::MAX as u128 - 1) as u64
+    }
+}

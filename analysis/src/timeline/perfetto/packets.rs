@@ -1,0 +1,180 @@
+//! Perfetto's `TracePacket`s, with the field numbers of its `perfetto_trace.proto`.
+
+use foldhash::HashMap;
+use pexgen_runtime::layout::Value;
+
+use super::proto::Message;
+use crate::escape::unicode;
+
+const TRACE_PACKET: u64 = 1;
+
+mod packet {
+    pub(super) const TIMESTAMP: u64 = 8;
+    pub(super) const SEQUENCE_ID: u64 = 10;
+    pub(super) const TRACK_EVENT: u64 = 11;
+    pub(super) const INTERNED_DATA: u64 = 12;
+    pub(super) const SEQUENCE_FLAGS: u64 = 13;
+    pub(super) const TRACK_DESCRIPTOR: u64 = 60;
+    /// A flag that starts a sequence.
+    pub(super) const STATE_CLEARED: u64 = 1;
+}
+
+mod track {
+    pub(super) const UUID: u64 = 1;
+    pub(super) const NAME: u64 = 2;
+    pub(super) const PARENT_UUID: u64 = 5;
+    pub(super) const CHILD_ORDERING: u64 = 11;
+    pub(super) const SIBLING_ORDER_RANK: u64 = 12;
+    /// The ordering by rank.
+    pub(super) const EXPLICIT: u64 = 3;
+}
+
+mod event {
+    pub(super) const CATEGORY_IIDS: u64 = 3;
+    pub(super) const DEBUG_ANNOTATIONS: u64 = 4;
+    pub(super) const TYPE: u64 = 9;
+    pub(super) const NAME_IID: u64 = 10;
+    pub(super) const TRACK_UUID: u64 = 11;
+}
+
+mod annotation {
+    pub(super) const NAME_IID: u64 = 1;
+    pub(super) const UINT: u64 = 3;
+    pub(super) const INT: u64 = 4;
+    pub(super) const DOUBLE: u64 = 5;
+    pub(super) const STRING: u64 = 6;
+}
+
+mod interned {
+    pub(super) const IID: u64 = 1;
+    pub(super) const NAME: u64 = 2;
+}
+
+/// What a name is for: its field in `InternedData`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Use {
+    Category = 1,
+    Event = 2,
+    Argument = 3,
+}
+
+/// A name that the trace spells only once.
+#[derive(Clone, Copy)]
+pub(super) struct Name(u64);
+
+/// `TrackEvent.Type`.
+#[derive(Clone, Copy)]
+pub(super) enum Edge {
+    Begin = 1,
+    End = 2,
+    Instant = 3,
+}
+
+/// The packets of one sequence.
+pub(super) struct Packets {
+    pub(super) trace: Message,
+    names: HashMap<(Use, String), Name>,
+    tracks: u64,
+}
+
+impl Packets {
+    pub(super) fn new() -> Self {
+        let mut packets = Self {
+            trace: Message::default(),
+            names: HashMap::default(),
+            tracks: 0,
+        };
+        packets.add(|out| _ = out.integer(packet::SEQUENCE_FLAGS, packet::STATE_CLEARED));
+        packets
+    }
+
+    pub(super) fn name(&mut self, used_for: Use, text: &str) -> Name {
+        let key = (used_for, text.to_owned());
+        if let Some(&name) = self.names.get(&key) {
+            return name;
+        }
+        let id = self.names.len() as u64 + 1;
+        self.names.insert(key, Name(id));
+        self.add(|out| {
+            out.nested(packet::INTERNED_DATA, |out| {
+                out.nested(used_for as u64, |out| {
+                    out.integer(interned::IID, id).text(interned::NAME, text);
+                });
+            });
+        });
+        Name(id)
+    }
+
+    /// Declares a track, and returns its id. Siblings stand in the order of their ranks.
+    pub(super) fn track(&mut self, name: &str, parent: Option<u64>, rank: usize) -> u64 {
+        self.tracks += 1;
+        let id = self.tracks;
+        self.add(|out| {
+            out.nested(packet::TRACK_DESCRIPTOR, |out| {
+                out.integer(track::UUID, id).text(track::NAME, name);
+                out.integer(track::SIBLING_ORDER_RANK, rank as u64);
+                match parent {
+                    Some(parent) => out.integer(track::PARENT_UUID, parent),
+                    None => out.integer(track::CHILD_ORDERING, track::EXPLICIT),
+                };
+            });
+        });
+        id
+    }
+
+    pub(super) fn event(
+        &mut self,
+        track: u64,
+        edge: Edge,
+        nanoseconds: u64,
+        describe: impl FnOnce(Event<'_>),
+    ) {
+        self.add(|out| {
+            out.integer(packet::TIMESTAMP, nanoseconds);
+            out.nested(packet::TRACK_EVENT, |out| {
+                out.integer(event::TYPE, edge as u64);
+                describe(Event(out.integer(event::TRACK_UUID, track)));
+            });
+        });
+    }
+
+    fn add(&mut self, fill: impl FnOnce(&mut Message)) {
+        (self.trace).nested(TRACE_PACKET, |out| {
+            fill(out.integer(packet::SEQUENCE_ID, 1))
+        });
+    }
+}
+
+pub(super) struct Event<'a>(&'a mut Message);
+
+impl Event<'_> {
+    pub(super) fn title(&mut self, category: Name, name: Name) {
+        self.0.integer(event::CATEGORY_IIDS, category.0);
+        self.0.integer(event::NAME_IID, name.0);
+    }
+
+    pub(super) fn argument(&mut self, name: Name, value: Value<'_>) {
+        self.annotate(name, |out| match value {
+            // Perfetto would show these as negative.
+            Value::Integer(value) if value > i64::MAX as u64 => {
+                out.text(annotation::STRING, &value.to_string())
+            }
+            Value::Integer(value) => out.integer(annotation::UINT, value),
+            Value::Float(value) => out.double(annotation::DOUBLE, value.into()),
+            Value::Double(value) => out.double(annotation::DOUBLE, value),
+            Value::Text(bytes) => out.text(annotation::STRING, &unicode(bytes)),
+        });
+    }
+
+    pub(super) fn ticks(&mut self, name: Name, ticks: i64) {
+        self.annotate(name, |out| {
+            out.integer(annotation::INT, ticks.cast_unsigned())
+        });
+    }
+
+    fn annotate(&mut self, name: Name, value: impl FnOnce(&mut Message) -> &mut Message) {
+        self.0.nested(event::DEBUG_ANNOTATIONS, |out| {
+            value(out.integer(annotation::NAME_IID, name.0));
+        });
+    }
+}
