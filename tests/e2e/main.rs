@@ -20,4 +20,5 @@ mod support;
 mod tracer;
 mod validate;
 mod validate_trace;
+mod views;
 mod w3c;

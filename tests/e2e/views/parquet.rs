@@ -1,0 +1,170 @@
+use std::process::Command;
+use std::{env, fs};
+
+use serde_json::{Value, json};
+
+use super::*;
+
+const EXPORT: &str = "decode run --format parquet -o tables";
+const ALL_TABLES: &str = "read_parquet('tables/*.parquet', union_by_name = true)";
+
+fn files(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(sandbox.path(folder))
+        .unwrap()
+        .map(Result::unwrap);
+    let mut names = Vec::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+fn duckdb(sandbox: &Sandbox, query: &str) -> Vec<Value> {
+    let program = env::var_os("PEXGEN_DUCKDB").expect("PEXGEN_DUCKDB names DuckDB's command");
+    // Unlike the command's own JSON, this leaves all integers numbers.
+    let query = query.trim().trim_end_matches(';');
+    let copy = format!("COPY ({query}) TO 'answer.json'");
+    output_of(
+        Command::new(program)
+            .current_dir(sandbox.path(""))
+            .args(["-c", &copy]),
+    );
+    let lines = fs::read_to_string(sandbox.path("answer.json")).unwrap();
+    let parse = |line| serde_json::from_str(line).unwrap();
+    lines.lines().map(parse).collect()
+}
+
+#[test]
+fn an_export_replaces_all_tables_of_an_earlier_one() {
+    let sandbox = made_up([odd_record(5)]);
+    fs::create_dir(sandbox.path("tables")).unwrap();
+    succeed(&sandbox, EXPORT);
+    assert!(files(&sandbox, "tables").contains(&"HEART_BEAT.parquet".into()));
+
+    succeed(&sandbox, &format!("{EXPORT}/ --group A&B"));
+    let names = ["STEP-0x010C", "odd_____name_", "step-0x000C"];
+    assert_eq!(
+        files(&sandbox, "tables"),
+        names.map(|name| format!("{name}.parquet"))
+    );
+    succeed(&sandbox, &format!("{EXPORT} --event step"));
+    assert_eq!(files(&sandbox, "tables"), ["step-0x000C.parquet"]);
+    assert_eq!(
+        files(&sandbox, ""),
+        ["own.xml", "run.1.trace", "run.pex", "tables"]
+    );
+}
+
+#[test]
+fn other_files_are_never_replaced() {
+    let sandbox = made_up([]);
+    succeed(&sandbox, &format!("{EXPORT} --event TRACE_START"));
+    let table = fs::read(sandbox.path("tables/TRACE_START.parquet")).unwrap();
+    for (name, contents) in [
+        ("notes.txt", &b"mine"[..]),
+        ("HEART_BEAT.parquet", b"mine"),
+        ("copy.parquet", &table),
+        ("TRACE_START.kept.parquet", &table),
+    ] {
+        let path = format!("tables/{name}");
+        let ran = sandbox.write(&path, contents).pexgen(EXPORT.split(' '));
+        assert!(ran.status == 2 && ran.stderr.contains(name), "{ran:?}");
+        assert_eq!(fs::read(sandbox.path(&path)).unwrap(), contents);
+        fs::remove_file(sandbox.path(&path)).unwrap();
+        assert_eq!(files(&sandbox, "tables"), ["TRACE_START.parquet"]);
+    }
+    for output in ["-o .", "-o run.pex", "-o -", ""] {
+        let ran =
+            sandbox.pexgen(format!("decode run --format parquet {output}").split_whitespace());
+        assert_eq!((ran.status, ran.stdout.as_str()), (2, ""), "{output}");
+    }
+    assert_eq!(
+        files(&sandbox, ""),
+        ["own.xml", "run.1.trace", "run.pex", "tables"]
+    );
+}
+
+#[test]
+fn a_failed_export_leaves_the_earlier_one() {
+    let sandbox = made_up([]);
+    succeed(&sandbox, &format!("{EXPORT} --event TRACE_START"));
+    let pex = fs::read_to_string(sandbox.path("run.pex")).unwrap();
+    sandbox.write("run.pex", pex.replace("\"TRACE_START\"", "\"BEGIN\""));
+    let ran = sandbox.pexgen(EXPORT.split(' '));
+    assert!(
+        ran.status != 0 && ran.stderr.contains("TRACE_START"),
+        "{ran:?}"
+    );
+    assert_eq!(files(&sandbox, "tables"), ["TRACE_START.parquet"]);
+    assert_eq!(
+        files(&sandbox, ""),
+        ["own.xml", "run.1.trace", "run.pex", "tables"]
+    );
+}
+
+#[test]
+#[ignore = "needs DuckDB"]
+fn duckdb_reads_exact_values_under_distinct_names() {
+    let sandbox = made_up([odd_record(5)]);
+    succeed(&sandbox, EXPORT);
+    let rows = duckdb(&sandbox, "FROM 'tables/odd*.parquet'");
+    let expected = json!({
+        "record": 1, "id": ODD, "name": ODD_NAME, "group": "A&B", "class": "none",
+        "thread": u64::MAX, "cpu": "ppe0", "start": 5, "end": 5, "earliest": 5, "latest": 5,
+        "start#2": u64::MAX - 1, "Start#3": u32::MAX, "size": u16::MAX, "SIZE#2": 255,
+        "data[0]": 255, "ratio": 0.1, "half": 1.5, "text": "a\\xff", "EndTime": ORIGIN + 5,
+    });
+    for (column, value) in expected.as_object().unwrap() {
+        assert_eq!(&rows[0][column], value, "{column}");
+    }
+}
+
+/// Compares every record's times with `timeline`.
+fn assert_duckdb_agrees(sandbox: &Sandbox) {
+    succeed(sandbox, EXPORT);
+    let columns = r#"record, name, thread, cpu, start, "end", earliest, latest"#;
+    let rows = duckdb(
+        sandbox,
+        &format!("SELECT {columns} FROM {ALL_TABLES} ORDER BY 1"),
+    );
+    let placed = placed_records(sandbox);
+    assert_eq!(rows.len(), placed.len());
+    for (row, record) in rows.iter().zip(&placed) {
+        for (column, value) in row.as_object().unwrap() {
+            assert_eq!(value, &record[column], "{column} of {record}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs DuckDB and the specimens"]
+fn duckdb_agrees_with_timeline() {
+    assert_duckdb_agrees(&specimen_run());
+    assert_duckdb_agrees(&example_run());
+}
+
+#[test]
+#[ignore = "needs DuckDB"]
+fn the_manuals_queries_work() {
+    let sandbox = example_run();
+    succeed(&sandbox, EXPORT);
+    let page = include_str!("../../../docs/parquet.md");
+    let queries = page
+        .split("```sql")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next());
+    let answers = Vec::from_iter(queries.map(|query| duckdb(&sandbox, query)));
+    let [slowest, totals] = &answers[..] else {
+        panic!("{answers:?}");
+    };
+    // A chunk is 40 lines of 6 words.
+    assert_eq!(
+        Vec::from_iter(slowest.iter().map(|row| &row["words"])),
+        [240; 3]
+    );
+    let merges = totals.iter().filter(|row| row["event"] == "MERGE");
+    assert_eq!(
+        merges
+            .map(|row| row["count"].as_u64().unwrap())
+            .sum::<u64>(),
+        25
+    );
+}
