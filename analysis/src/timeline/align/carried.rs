@@ -20,10 +20,20 @@ pub(super) struct Readings {
 }
 
 impl Readings {
-    pub(super) fn new(first: u64, estimate: Estimate, residency: Option<&Residency>) -> Self {
+    /// `previous` is the reading at the last record of the context's stretch before.
+    pub(super) fn new(
+        first: u64,
+        previous: Option<u64>,
+        estimate: Estimate,
+        residency: Option<&Residency>,
+    ) -> Self {
         let from = residency.and_then(|residency| residency.from);
         let to = residency.and_then(|residency| residency.to);
-        let entry = |first_time: i64| from.map_or(0, |from| (from.time - first_time).min(0));
+        let previous = (previous.map(|last| since(first, last))).filter(|&ticks| ticks < 0);
+        let entry = |first_time: i64| {
+            let ticks = from.map_or(0, |from| (from.time - first_time).min(0));
+            previous.map_or(ticks, |previous| ticks.max(previous + 1))
+        };
         Self {
             first,
             time: estimate.time,
@@ -48,9 +58,14 @@ impl Readings {
     }
 }
 
-/// One context's stretches so far, by their lowest readings.
+/// One context's stretches so far.
 #[derive(Default)]
-pub(super) struct History(BTreeMap<u64, Readings>);
+pub(super) struct History {
+    /// By their lowest readings.
+    stretches: BTreeMap<u64, Readings>,
+    /// The reading at the last record.
+    pub(super) last: Option<u64>,
+}
 
 impl History {
     /// The global time of `start`, which an interval that ends in the stretch `own` began at.
@@ -59,7 +74,7 @@ impl History {
             return own.place(start);
         }
         // The last stretch may have run through the clock's wrap.
-        let nearest = (self.0.range(..=start).next_back()).or(self.0.last_key_value());
+        let nearest = (self.stretches.range(..=start).next_back()).or(self.stretches.last_key_value());
         let earlier = nearest.map(|(_, readings)| readings);
         let began = earlier.filter(|readings| readings.holds(start));
         began.unwrap_or(own).place(start)
@@ -70,8 +85,9 @@ impl History {
     pub(super) fn push(&mut self, readings: Readings, last: u64) {
         let lowest = readings.lowest();
         if lowest <= last {
-            self.0.extract_if(lowest..=last, |_, _| true).for_each(drop);
+            self.stretches.extract_if(lowest..=last, |_, _| true).for_each(drop);
         }
-        self.0.insert(lowest, readings);
+        self.stretches.insert(lowest, readings);
+        self.last = Some(last);
     }
 }

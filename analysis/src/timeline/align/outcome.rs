@@ -114,7 +114,7 @@ impl Outcome {
         residency: Option<&Residency>,
         history: &mut History,
     ) {
-        let readings = Readings::new(stay.reading, estimate, residency);
+        let readings = Readings::new(stay.reading, history.last, estimate, residency);
         let mut carried = Vec::new();
         let mut life = estimate.time + stay.ends.start..estimate.time + stay.ends.end;
         for &start in &stay.early_starts {

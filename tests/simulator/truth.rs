@@ -1,0 +1,56 @@
+//! What really happened in a simulated run, and what its trace lets anyone know of it.
+
+/// One record. Times are ticks since `TRACE_START`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fact {
+    pub(crate) record: u64,
+    pub(crate) id: u16,
+    pub(crate) thread: u64,
+    pub(crate) start: i64,
+    pub(crate) end: i64,
+    /// The stretch that it ended in, or that it switches. 0 for other records of the PPE.
+    pub(crate) stretch: usize,
+    /// The stretch whose clock gave its end, and its start. 0 stands for the PPE's clock.
+    pub(crate) clock: usize,
+    pub(crate) start_clock: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stay {
+    pub(crate) context: u64,
+    pub(crate) spe: u8,
+    pub(crate) from: i64,
+    pub(crate) to: i64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Truth {
+    /// In file order.
+    pub(crate) records: Vec<Fact>,
+    /// Stretch 1 comes first.
+    pub(crate) stretches: Vec<Stay>,
+}
+
+impl Truth {
+    /// For each clock, how far back and how far on its records could be moved together without
+    /// changing the trace. Worked out from the true times, by relaxing until nothing changes.
+    pub(crate) fn leeway(&self) -> Vec<(i64, i64)> {
+        let mut leeway = vec![(i64::MAX / 2, i64::MAX / 2); self.stretches.len() + 1];
+        leeway[0] = (0, 0);
+        for fact in self.records.iter().filter(|fact| fact.clock != 0) {
+            let (stay, (back, on)) = (self.stretches[fact.clock - 1], leeway[fact.clock]);
+            leeway[fact.clock] = (back.min(fact.end - stay.from), on.min(stay.to - fact.end));
+        }
+        loop {
+            let before = leeway.clone();
+            for [a, b] in self.records.array_windows() {
+                let gap = b.end - a.end;
+                leeway[a.clock].1 = leeway[a.clock].1.min(leeway[b.clock].1 + gap);
+                leeway[b.clock].0 = leeway[b.clock].0.min(leeway[a.clock].0 + gap);
+            }
+            if leeway == before {
+                return leeway;
+            }
+        }
+    }
+}
