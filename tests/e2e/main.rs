@@ -16,7 +16,10 @@ mod lint_rules;
 mod lint_schemas;
 mod lint_specimens;
 mod schemas;
+#[path = "../simulator/mod.rs"]
+mod simulator;
 mod support;
+mod timeline;
 mod tracer;
 mod validate;
 mod validate_trace;

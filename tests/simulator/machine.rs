@@ -223,7 +223,11 @@ impl<'a, 'f> Machine<'a, 'f> {
 
     /// A task asks for data, waits for it, and ends.
     fn work(&mut self, spe: u8, context: &mut Context) {
-        let here = (self.now, context.clock.wrapping_add(self.now), context.stretch);
+        let here = (
+            self.now,
+            context.clock.wrapping_add(self.now),
+            context.stretch,
+        );
         let is_last = self.is_over() || context.count >= self.simulation.context_records;
         let (id, start) = match context.count % 3 {
             _ if context.count == 0 => (SPE_TRACE_START, None),

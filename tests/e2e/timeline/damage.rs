@@ -35,7 +35,12 @@ impl Patient {
         let bytes: Vec<_> = self.slots.iter().flat_map(|slot| slot.0).collect();
         self.sandbox.write("run.1.trace", bytes);
         let (lines, ran) = jsonl(&self.sandbox, &["run"]);
-        assert_eq!((ran.status, lines.len()), (0, self.slots.len()), "{}", ran.stderr);
+        assert_eq!(
+            (ran.status, lines.len()),
+            (0, self.slots.len()),
+            "{}",
+            ran.stderr
+        );
         (lines, ran)
     }
 
@@ -45,7 +50,11 @@ impl Patient {
         for (line, (_, fact)) in lines.iter().zip(&self.slots) {
             if fact.clock == 0 || !involved.contains(&fact.clock) {
                 let bounds = line.earliest.unwrap()..=line.latest.unwrap();
-                assert!(bounds.contains(&fact.end), "{line:?} {fact:?}\n{}", ran.stderr);
+                assert!(
+                    bounds.contains(&fact.end),
+                    "{line:?} {fact:?}\n{}",
+                    ran.stderr
+                );
             }
         }
         ran.stderr
@@ -98,14 +107,16 @@ fn one_swap_costs_one_constraint_and_its_size_is_given() {
 
 #[test]
 fn lost_switches_are_named_and_leave_other_stretches_within_bounds() {
-    for (seed, (contexts, one_in)) in (0..).zip([(6, 10), (6, 3), (6, 2), (4, 10), (4, 3), (4, 2)]) {
+    for (seed, (contexts, one_in)) in (0..).zip([(6, 10), (6, 3), (6, 2), (4, 10), (4, 3), (4, 2)])
+    {
         let mut patient = Patient::new(&Simulation {
             contexts,
             ..seeded(seed)
         });
         let mut random = fastrand::Rng::with_seed(seed);
-        let lost = (patient.slots)
-            .extract_if(.., |slot| slot.1.id == CONTEXT_SWITCH && random.u8(..one_in) == 0);
+        let lost = (patient.slots).extract_if(.., |slot| {
+            slot.1.id == CONTEXT_SWITCH && random.u8(..one_in) == 0
+        });
         let involved = lost.map(|(_, fact)| fact.stretch).collect();
         let remarks = patient.assert_bounds_hold_but_for(&involved);
         assert!(remarks.contains("lacks a switch"), "{remarks}");
@@ -121,11 +132,15 @@ fn a_stretch_that_nothing_bounds_is_marked() {
         ..Simulation::default()
     });
     patient.slots.truncate(100);
+    patient.slots.retain(|slot| slot.1.id != CONTEXT_SWITCH);
     let (lines, ran) = patient.run();
     let last = lines.last().unwrap();
     assert_eq!((last.earliest, last.latest), (Some(last.end), None));
     assert!(ran.stderr.contains("is unbounded"), "{}", ran.stderr);
-    assert!(ran.stderr.contains("no record of `TRACE_END` or `SPE_TRACE_END`"));
+    assert!(
+        ran.stderr
+            .contains("no record of `TRACE_END` or `SPE_TRACE_END`")
+    );
     let summary = patient.sandbox.pexgen(["timeline", "run"]).stdout;
     assert!(summary.ends_with("unbounded\n"), "{summary}");
 }
@@ -151,7 +166,10 @@ fn a_definition_without_core_events_names_them() {
     sandbox.write("run.pex", pex.replace("\"switch_time\"", "\"when\""));
     let ran = sandbox.pexgen(["timeline", "run"]);
     assert_eq!((ran.status, &*ran.stdout), (1, ""));
-    assert!(ran.stderr.contains("`HEART_BEAT`, `CONTEXT_SWITCH`"), "{ran:?}");
+    assert!(
+        ran.stderr.contains("`HEART_BEAT`, `CONTEXT_SWITCH`"),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -174,7 +192,10 @@ fn junk_and_shuffling_give_a_few_remarks_and_sane_lines() {
         assert!(ran.stderr.lines().count() <= 15, "{}", ran.stderr);
         for line in lines {
             let bounds = line.earliest.unwrap_or(i64::MIN)..=line.latest.unwrap_or(i64::MAX);
-            assert!(bounds.contains(&line.end) && line.start <= line.end, "{line:?}");
+            assert!(
+                bounds.contains(&line.end) && line.start <= line.end,
+                "{line:?}"
+            );
         }
         assert_eq!(patient.sandbox.pexgen(["timeline", "run"]).status, 0);
     }

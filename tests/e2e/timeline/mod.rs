@@ -117,7 +117,10 @@ fn the_specimen_has_the_bounds_of_its_truth() {
     for (line, row) in lines.iter().zip(truth.lines().skip(1)) {
         let cells: Vec<_> = row.split(',').collect();
         let [start, end, earliest, latest] = [2, 3, 4, 5].map(|i| cells[i].parse::<i64>().unwrap());
-        assert_eq!((&*line.record.to_string(), &*line.name), (cells[0], cells[1]));
+        assert_eq!(
+            (&*line.record.to_string(), &*line.name),
+            (cells[0], cells[1])
+        );
         assert_eq!((line.earliest, line.latest), (Some(earliest), Some(latest)));
         assert!((earliest..=latest).contains(&end), "{row}");
         // No offset is off by more than 44 ticks, and every switch moves one by over 1,500.
@@ -132,7 +135,10 @@ fn a_window_keeps_the_records_that_meet_it() {
     // At 14.318 MHz, 1 ms is 14,318 ticks.
     lines.retain(|line| line.end >= 14_318 && line.start < 20_000);
     assert!(lines.iter().any(|line| line.end >= 20_000));
-    assert_eq!(jsonl(&sandbox, &["run", "--from=1ms", "--to=20000"]).0, lines);
+    assert_eq!(
+        jsonl(&sandbox, &["run", "--from=1ms", "--to=20000"]).0,
+        lines
+    );
 
     for window in [["--from=5000", "--to=5000"], ["--from=-1s", "--to=0"]] {
         let (lines, ran) = jsonl(&sandbox, &["run", window[0], window[1]]);
@@ -157,7 +163,11 @@ fn pieces_of_the_clocks_place_their_slots_as_the_whole_does() {
         let mut records = Vec::new();
         let placed = clocks.place(&set, &layouts, |record| {
             let slot = record.slot;
-            let place = (slot.number(), slot.file().map(ToOwned::to_owned), slot.offset());
+            let place = (
+                slot.number(),
+                slot.file().map(ToOwned::to_owned),
+                slot.offset(),
+            );
             records.push((place, record.start, record.end, record.latest));
             Ok(())
         });

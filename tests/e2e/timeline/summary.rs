@@ -68,5 +68,8 @@ fn working_time_is_residency_or_lifetime_less_the_waits() {
 fn an_empty_trace_has_an_empty_summary() {
     let (sandbox, _) = simulate(&Simulation::default());
     let ran = sandbox.write("run.1.trace", "").pexgen(["timeline", "run"]);
-    assert_eq!((ran.status, &*ran.stdout), (0, "ticks 0 to 0: 0 at 14318000 Hz\n"));
+    assert_eq!(
+        (ran.status, &*ran.stdout),
+        (0, "ticks 0 to 0: 0 at 14318000 Hz\n")
+    );
 }

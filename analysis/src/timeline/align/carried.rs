@@ -74,7 +74,8 @@ impl History {
             return own.place(start);
         }
         // The last stretch may have run through the clock's wrap.
-        let nearest = (self.stretches.range(..=start).next_back()).or(self.stretches.last_key_value());
+        let nearest =
+            (self.stretches.range(..=start).next_back()).or(self.stretches.last_key_value());
         let earlier = nearest.map(|(_, readings)| readings);
         let began = earlier.filter(|readings| readings.holds(start));
         began.unwrap_or(own).place(start)
@@ -85,7 +86,9 @@ impl History {
     pub(super) fn push(&mut self, readings: Readings, last: u64) {
         let lowest = readings.lowest();
         if lowest <= last {
-            self.stretches.extract_if(lowest..=last, |_, _| true).for_each(drop);
+            self.stretches
+                .extract_if(lowest..=last, |_, _| true)
+                .for_each(drop);
         }
         self.stretches.insert(lowest, readings);
         self.last = Some(last);

@@ -100,9 +100,9 @@ impl Outcome {
                 }
             }
         }
-        let mut histories: HashMap<u64, History> = HashMap::default();
+        let mut histories: HashMap<(u64, u32), History> = HashMap::default();
         for (stay, node) in gathered.stays.iter().zip(1..) {
-            let history = histories.entry(stay.context).or_default();
+            let history = histories.entry((stay.context, stay.run)).or_default();
             self.add_stay(stay, solution[node], residencies[node], history);
         }
     }
