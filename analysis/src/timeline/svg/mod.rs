@@ -162,10 +162,7 @@ impl<'a> Canvas<'a> {
             (Color::of_group(self.layouts, group), name)
         });
         let shades = vec![
-            (
-                NEUTRAL,
-                "an interval (a line while switched out), or a tick for an event",
-            ),
+            (NEUTRAL, "an interval (thin if switched out) or an event"),
             (NEUTRAL.pale(), "a wait"),
             (PRESENT, "alive, or resident on an SPE"),
         ];
