@@ -67,17 +67,6 @@ impl Document {
         self.shape("rect", &tag, color, tooltip);
     }
 
-    /// Boxes of one height and colour, in far fewer bytes than a [`rect`](Self::rect) for each.
-    pub(crate) fn bars(&mut self, xs: &[Range<f64>], y: Range<f64>, color: Color, tooltip: &str) {
-        let (top, height) = (round(y.start), round(y.end - y.start));
-        let mut outline = String::new();
-        for x in xs {
-            let (left, width) = (round(x.start), round(x.end - x.start));
-            let _ = write!(outline, "M{left} {top}h{width}v{height}h-{width}z");
-        }
-        self.shape("path", &format!(r#"path d="{outline}""#), color, tooltip);
-    }
-
     /// Columns one pixel wide that stand on `bottom`, from `left` on. Nothing, if all are 0 high.
     pub(crate) fn skyline(
         &mut self,

@@ -8,9 +8,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::simulator::Simulation;
 use crate::support::{Sandbox, field, group, padding, record_type, specimen};
 
 const TRACE_START: u16 = 0x0000;
+const SPE_TRACE_START: u16 = 0x0700;
 const WORK: u16 = 0x000C;
 const WAIT: u16 = 0x010C;
 const ODD: u16 = 0x020C;
@@ -86,6 +88,12 @@ fn specimen_run() -> Sandbox {
         let bytes = std::fs::read(specimen(&format!("pdt/simulated/cell.{end}"))).unwrap();
         sandbox.write(&format!("run.{end}"), bytes);
     }
+    sandbox
+}
+
+fn simulated_run(simulation: &Simulation) -> Sandbox {
+    let sandbox = Sandbox::new();
+    simulation.write(&sandbox.path(""));
     sandbox
 }
 

@@ -117,7 +117,7 @@ fn duckdb_reads_exact_values_under_distinct_names() {
     }
 }
 
-/// Compares every record's times with `timeline`.
+/// Compares every record's times with `timeline`, and the sums by each key with `stats`.
 fn assert_duckdb_agrees(sandbox: &Sandbox) {
     succeed(sandbox, EXPORT);
     let columns = r#"record, name, thread, cpu, start, "end", earliest, latest"#;
@@ -132,13 +132,53 @@ fn assert_duckdb_agrees(sandbox: &Sandbox) {
             assert_eq!(value, &record[column], "{column} of {record}");
         }
     }
+
+    let key = r#"{cpu: cpu, thread: thread::VARCHAR, "group": "group", event: name, class: class}"#;
+    let sums = r#"count(*) AS count, sum("end" - start)::BIGINT AS ticks"#;
+    let rows = duckdb(
+        sandbox,
+        &format!("SELECT {key} AS key, {sums} FROM {ALL_TABLES} GROUP BY ALL"),
+    );
+    let stats = succeed(
+        sandbox,
+        "stats run --format json --by cpu,thread,group,event,class",
+    );
+    let stats: Vec<Value> = serde_json::from_str(&stats).unwrap();
+    let [rows, stats] = [rows, stats].map(|rows| {
+        let spell = |row: &Value| format!("{} {} {}", row["key"], row["count"], row["ticks"]);
+        std::collections::BTreeSet::from_iter(rows.iter().map(spell))
+    });
+    assert!(rows.len() > 5);
+    assert_eq!(rows, stats);
 }
 
 #[test]
 #[ignore = "needs DuckDB and the specimens"]
-fn duckdb_agrees_with_timeline() {
+fn duckdb_agrees_with_timeline_and_stats() {
     assert_duckdb_agrees(&specimen_run());
     assert_duckdb_agrees(&example_run());
+    assert_duckdb_agrees(&simulated_run(&Simulation {
+        is_big_endian: false,
+        clocks_jump: true,
+        ..Simulation::default()
+    }));
+}
+
+#[test]
+#[ignore = "needs DuckDB"]
+fn a_missing_bound_is_null() {
+    let mut unbounded = record(SPE_TRACE_START, 9, 0, 5, &[]);
+    unbounded[2] = 3;
+    let sandbox = made_up([unbounded]);
+    succeed(&sandbox, EXPORT);
+    let rows = duckdb(
+        &sandbox,
+        "SELECT cpu, earliest, latest FROM 'tables/SPE_TRACE_START.parquet'",
+    );
+    assert_eq!(
+        rows,
+        [json!({"cpu": "spe0", "earliest": 0, "latest": null})]
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use std::fs;
+use std::{env, fs};
 
 use roxmltree::Document;
 
@@ -106,4 +106,22 @@ fn the_simulated_run_has_lanes_for_contexts_and_spes() {
             "{record}"
         );
     }
+}
+
+#[test]
+fn the_readmes_picture_is_up_to_date() {
+    let simulation = Simulation {
+        records: 900,
+        residency: 5_000..12_000,
+        ..Simulation::default()
+    };
+    let svg = succeed(&simulated_run(&simulation), "timeline run --format svg");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/timeline.svg");
+    if env::var_os("PEXGEN_UPDATE_DOCS").is_some() {
+        fs::write(path, &svg).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap().lines().eq(svg.lines()),
+        "docs/timeline.svg is stale; run this test with PEXGEN_UPDATE_DOCS=1"
+    );
 }
