@@ -16,6 +16,7 @@ mod layout;
 mod lint;
 mod output;
 mod run;
+mod stats;
 mod timeline;
 mod validate;
 mod walk;
@@ -44,6 +45,7 @@ enum Command {
     Layout(layout::Args),
     Decode(decode::Args),
     Timeline(timeline::Args),
+    Stats(stats::Args),
     Generate(generate::Args),
     Compat(compat::Args),
     Validate(validate::Args),
@@ -65,6 +67,7 @@ fn main() -> ExitCode {
         Command::Layout(args) => args.run(),
         Command::Decode(args) => args.run(),
         Command::Timeline(args) => args.run(),
+        Command::Stats(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Compat(args) => args.run(),
         Command::Validate(args) => args.run(),

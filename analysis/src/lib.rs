@@ -7,6 +7,7 @@ pub mod check;
 pub mod decode;
 mod escape;
 mod selection;
+pub mod stats;
 mod svg;
 pub mod time;
 pub mod timeline;

@@ -18,6 +18,7 @@ mod lint_specimens;
 mod schemas;
 #[path = "../simulator/mod.rs"]
 mod simulator;
+mod stats;
 mod support;
 mod timeline;
 mod tracer;

@@ -69,7 +69,7 @@ fn spell(value: Value<'_>) -> String {
     }
 }
 
-fn cell(bytes: &[u8]) -> String {
+pub(crate) fn cell(bytes: &[u8]) -> String {
     let mut text = escape(bytes, |character| match character {
         '"' => Some("\"\""),
         '\n' => Some("\n"),

@@ -1,0 +1,49 @@
+//! A histogram for the terminal: a line for each bucket, and below it one for each of its rows.
+
+use std::io::{self, Write};
+use std::iter;
+
+use super::columns::{self, Side};
+use super::{for_terminal, title};
+use crate::stats::{Bucket, Counts, Table};
+use crate::time::Frequency;
+
+/// The characters of the longest bar.
+const LENGTH: u128 = 20;
+const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+
+pub(super) fn write(table: &Table, frequency: Frequency, output: &mut dyn Write) -> io::Result<()> {
+    let mut most = Counts::default();
+    for total in table.buckets().map(|bucket| bucket.total()) {
+        most.count = most.count.max(total.count);
+        most.ticks = most.ticks.max(total.ticks);
+    }
+    let line = |[from, time, key]: [String; 3], Counts { count, ticks }| {
+        let bars = (bar(count.into(), most.count.into()), bar(ticks, most.ticks));
+        let (count, ticks) = (u64::to_string(&count), ticks.to_string());
+        [from, time, key, count, bars.0, ticks, bars.1]
+    };
+    let lines_of = |bucket: Bucket<'_>| {
+        let from = bucket.span.start;
+        let start = [from.to_string(), frequency.show(from), String::new()];
+        let rows = bucket.rows.iter().filter(|row| !row.key.is_empty());
+        let rows = rows.map(|row| {
+            let key = for_terminal(&row.key.join(" / "));
+            line([String::new(), String::new(), key], row.counts)
+        });
+        (iter::once(line(start, bucket.total())).chain(rows)).collect::<Vec<_>>()
+    };
+    let keys = table.keys().join(" / ");
+    let heading = ["from", "time", &keys, "count", "", "ticks", ""].map(String::from);
+    let lines = || iter::once(heading.clone()).chain(table.buckets().flat_map(lines_of));
+    let (left, right) = (Side::Left, Side::Right);
+    writeln!(output, "{}\n", title(table, frequency))?;
+    let sides = [right, right, left, right, left, right, left];
+    columns::write(sides, lines, output)
+}
+
+/// Rounded up, so that only zero is blank.
+fn bar(value: u128, most: u128) -> String {
+    let eighths = (value * LENGTH * 8).div_ceil(most.max(1)) as usize;
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}

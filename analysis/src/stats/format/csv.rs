@@ -1,0 +1,27 @@
+//! A line for each row, with the columns that JSON has keys for.
+
+use std::io::{self, Write};
+
+use crate::decode::csv::cell;
+use crate::stats::Table;
+
+pub(super) fn write(table: &Table, output: &mut dyn Write) -> io::Result<()> {
+    if table.is_divided() {
+        write!(output, "bucket,from,to,")?;
+    }
+    let heading = [table.keys(), &["count", "ticks"]].concat();
+    writeln!(output, "{}", heading.join(","))?;
+    for (number, bucket) in table.listed_buckets().enumerate() {
+        for row in bucket.rows {
+            if table.is_divided() {
+                let (from, to) = (bucket.span.start, bucket.span.end);
+                write!(output, "{number},{from},{to},")?;
+            }
+            for value in row.key {
+                write!(output, "{},", cell(value.as_bytes()))?;
+            }
+            writeln!(output, "{},{}", row.counts.count, row.counts.ticks)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! `[{"key":{"event":"PPE_TASK","cpu":"ppe0"},"count":12,"ticks":9100}]`
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use crate::stats::Table;
+
+pub(super) fn write(table: &Table, output: &mut dyn Write) -> io::Result<()> {
+    let mut separator = "";
+    write!(output, "[")?;
+    for (number, bucket) in table.listed_buckets().enumerate() {
+        let (from, to) = (bucket.span.start, bucket.span.end);
+        for row in bucket.rows {
+            write!(output, "{separator}{{")?;
+            if table.is_divided() {
+                write!(output, r#""bucket":{number},"from":{from},"to":{to},"#)?;
+            }
+            let pairs = table.keys().iter().zip(row.key);
+            let pairs = pairs.map(|(name, value)| format!("{}:{}", json!(name), json!(value)));
+            let key = pairs.collect::<Vec<_>>().join(",");
+            let (count, ticks) = (row.counts.count, row.counts.ticks);
+            write!(
+                output,
+                r#""key":{{{key}}},"count":{count},"ticks":{ticks}}}"#
+            )?;
+            separator = ",\n ";
+        }
+    }
+    writeln!(output, "]")
+}

@@ -1,0 +1,31 @@
+//! Counts and times for any window of a run.
+//!
+//! ```no_run
+//! # fn show(layouts: &pexgen_runtime::layout::Layouts) -> Result<(), Box<dyn std::error::Error>> {
+//! use pexgen_analysis::stats::{Key, Query};
+//! use pexgen_analysis::time::Window;
+//!
+//! let set = pexgen_runtime::TraceSet::open("run.pex")?;
+//! let query = Query::by(&[Key::Cpu, Key::Event])?.window(Window::new(Some(0), Some(4000))?);
+//! for bucket in query.run(&set, layouts, |_| {})?.table.buckets() {
+//!     for row in bucket.rows {
+//!         println!("{:?}: {} ticks", row.key, row.counts.ticks);
+//!     }
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod error;
+mod format;
+mod index;
+mod keys;
+mod query;
+mod table;
+mod tree;
+
+pub use error::Error;
+pub use format::Format;
+pub use keys::Key;
+pub use query::{Answer, Query};
+pub use table::{Bucket, Counts, Row, Table};

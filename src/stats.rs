@@ -1,0 +1,133 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+use pexgen_analysis::stats::{self, Answer, Key, Query};
+
+use crate::Outcome;
+use crate::definitions::Definitions;
+use crate::output::{Output, remark};
+use crate::run::Run;
+use crate::window::WindowArgs;
+
+const SVG_BUCKETS: usize = 100;
+const PROGRESS_STEPS: u64 = 1000;
+
+/// Count records and their time, for any window of a run
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The run's .pex, its bare prefix, or one of its trace files
+    input: PathBuf,
+
+    /// What to count by, outermost first [default: event; nothing in a histogram]
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', value_parser = key())]
+    by: Vec<Key>,
+
+    #[command(flatten)]
+    window: WindowArgs,
+
+    /// Divide the window into this many equal parts, for a histogram
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+
+    /// How to write the result
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    /// Keep only these keys in a new index, which then takes less memory [default: all]
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', value_parser = key())]
+    grain: Vec<Key>,
+
+    /// Scan the trace, and neither read nor write PREFIX.pexgen-index
+    #[arg(long)]
+    no_index: bool,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A tree with subtotals, or bars for --buckets
+    Text,
+    /// An array with an object for each row
+    Json,
+    /// A line for each row
+    Csv,
+    /// A histogram, of 100 buckets unless --buckets is given
+    Svg,
+}
+
+fn key() -> impl TypedValueParser<Value = Key> {
+    PossibleValuesParser::new(Key::ALL.iter().map(|key| key.name())).try_map(|name| {
+        let key = Key::ALL.iter().find(|key| key.name() == name);
+        key.copied().ok_or("no such key")
+    })
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<Outcome> {
+        let query = self.query()?;
+        let run = Run::open(&self.input, &self.definitions)?;
+        let (frequency, window) = self.window.resolve(run.layouts.clock_frequency)?;
+        let format = match self.format {
+            Format::Text => stats::Format::Text,
+            Format::Json => stats::Format::Json,
+            Format::Csv => stats::Format::Csv,
+            Format::Svg => stats::Format::Svg,
+        };
+        let answer = with_progress(&query.window(window), &run)?;
+        let outcome = report(&answer);
+        self.output.write(&run.inputs(), |out| {
+            Ok(answer.table.write(format, frequency, out)?)
+        })?;
+        Ok(outcome)
+    }
+
+    fn query(&self) -> Result<Query> {
+        let buckets = (self.buckets).or((self.format == Format::Svg).then_some(SVG_BUCKETS));
+        let keys = match (&self.by[..], &self.grain[..], buckets) {
+            ([], [], None) => &[Key::Event],
+            ([], grain, None) => grain,
+            (keys, ..) => keys,
+        };
+        let mut query = Query::by(keys)?.use_index(!self.no_index);
+        if let Some(buckets) = buckets {
+            query = query.buckets(buckets)?;
+        }
+        if !self.grain.is_empty() {
+            query = query.grain(&self.grain)?;
+        }
+        Ok(query)
+    }
+}
+
+/// The bar shows only on a terminal, and only once the whole trace has to be read.
+fn with_progress(query: &Query, run: &Run) -> Result<Answer> {
+    let style =
+        ProgressStyle::with_template("reading the trace {wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::new(PROGRESS_STEPS).with_style(style);
+    let show = |share| bar.set_position((share * PROGRESS_STEPS as f64) as u64);
+    Ok(query.run(&run.set, &run.layouts, show)?)
+}
+
+fn report(answer: &Answer) -> Outcome {
+    for fault in &answer.faults {
+        remark(format_args!("error: {fault}"));
+    }
+    for warning in &answer.warnings {
+        remark(format_args!("warning: {warning}"));
+    }
+    if let Some(failure) = &answer.index_failure {
+        remark(format_args!("note: scanned without an index: {failure}"));
+    }
+    if answer.faults.is_empty() {
+        Outcome::Clean
+    } else {
+        Outcome::Errors
+    }
+}
