@@ -124,6 +124,19 @@ fn lost_switches_are_named_and_leave_other_stretches_within_bounds() {
 }
 
 #[test]
+fn a_stopped_clock_ends_a_stretch_whose_switch_out_is_lost() {
+    let mut patient = Patient::new(&Simulation {
+        contexts: 1,
+        spes: 1,
+        records: 500,
+        ..Simulation::default()
+    });
+    let is_out = |(bytes, fact): &([u8; 128], Fact)| fact.id == CONTEXT_SWITCH && bytes[79] == 1;
+    patient.slots.retain(|slot| !is_out(slot));
+    patient.assert_bounds_hold_but_for(&BTreeSet::new());
+}
+
+#[test]
 fn a_stretch_that_nothing_bounds_is_marked() {
     let mut patient = Patient::new(&Simulation {
         contexts: 1,
@@ -139,7 +152,7 @@ fn a_stretch_that_nothing_bounds_is_marked() {
     assert!(ran.stderr.contains("is unbounded"), "{}", ran.stderr);
     assert!(
         ran.stderr
-            .contains("no record of `TRACE_END` or `SPE_TRACE_END`")
+            .contains("no record of `TRACE_END` or `CONTEXT_SWITCH`")
     );
     let summary = patient.sandbox.pexgen(["timeline", "run"]).stdout;
     assert!(summary.ends_with("unbounded\n"), "{summary}");

@@ -6,34 +6,11 @@ use foldhash::HashMap;
 
 use super::graph::{Edge, Moment, OrderEdges, PPE};
 use super::residency::Residencies;
+use super::stay::Stay;
 use super::survey::Survey;
 use crate::timeline::Constraint;
 use crate::timeline::loosening::Loosenings;
 use crate::timeline::records::{Cpu, Record, narrow, since};
-
-/// How many intervals may be open in one context as it is switched.
-const MAX_CARRIED: usize = 1024;
-
-/// The records of one stretch. Its node is one more than its index.
-pub(super) struct Stay {
-    pub(super) context: u64,
-    pub(super) spe: u8,
-    pub(super) run: u32,
-    pub(super) first_count: u32,
-    pub(super) last_count: u32,
-    pub(super) slots: Range<u64>,
-    pub(super) records: u64,
-    /// The context's clock at the first record. The ticks below count from it.
-    pub(super) reading: u64,
-    pub(super) last_ticks: i64,
-    /// From the lowest end to the highest, which only records out of order take past the last.
-    pub(super) ends: Range<i64>,
-    /// The starts of intervals that do not lie between the first record and their own end.
-    pub(super) early_starts: Vec<u64>,
-    /// The earliest that the first record can be, by the records so far.
-    pub(super) floor: i64,
-    ends_by: i64,
-}
 
 /// A record that is kept out of the graph.
 pub(super) struct Stray {
@@ -154,6 +131,7 @@ impl<'a> Gatherer<'a> {
         if let Some(previous) = self.previous.filter(|previous| previous.node != PPE) {
             let stay = &mut self.gathered.stays[previous.node as usize - 1];
             stay.floor = stay.floor.min(ticks - previous.ticks);
+            stay.ceiling = stay.ceiling.min(ticks - previous.ticks);
         }
         Moment { node: PPE, ticks }
     }
@@ -183,15 +161,19 @@ impl<'a> Gatherer<'a> {
         if let Some(index) = context.stay {
             let stay = &stays[index];
             let ticks = since(stay.reading, record.end);
-            let fits = stay.last_ticks <= ticks && floor.max(stay.floor + ticks) <= stay.ends_by;
-            let is_open = (stay.spe, stay.run) == (spe, record.run) && now <= stay.ends_by;
+            let ends_by = stay.limits.ends_by;
+            // A clock that has fallen behind the PPE's was stopped, by a switch that is lost.
+            let was_stopped = stay.limits.is_end_lost && now - ticks > stay.ceiling;
+            let is_open =
+                (stay.spe, stay.run) == (spe, record.run) && now <= ends_by && !was_stopped;
+            let fits = stay.last_ticks <= ticks && floor.max(stay.floor + ticks) <= ends_by;
             if is_open && (fits || residencies.find(spe, slot, now, floor).is_none()) {
                 return index;
             }
         }
         let residency = residencies.find(spe, slot, now, floor);
-        let (from, ends_by) = residencies.take(residency, stays.len() as u32 + 1, now);
-        stays.push(Stay::new(record, spe, from, ends_by));
+        let limits = residencies.take(residency, stays.len() as u32 + 1, now);
+        stays.push(Stay::new(record, spe, limits));
         *context.stay.insert(stays.len() - 1)
     }
 
@@ -217,41 +199,6 @@ impl Context {
         Self {
             residencies,
             stay: None,
-        }
-    }
-}
-
-impl Stay {
-    fn new(first: &Record<'_>, spe: u8, floor: i64, ends_by: i64) -> Self {
-        Self {
-            context: first.thread,
-            spe,
-            run: first.run,
-            first_count: first.count,
-            last_count: first.count,
-            slots: first.slot.number()..first.slot.number(),
-            records: 0,
-            reading: first.end,
-            last_ticks: 0,
-            ends: 0..0,
-            early_starts: Vec::new(),
-            floor,
-            ends_by,
-        }
-    }
-
-    #[inline]
-    fn extend(&mut self, record: &Record<'_>, ticks: i64) {
-        self.slots.end = record.slot.number() + 1;
-        self.records += 1;
-        self.last_count = record.count;
-        self.last_ticks = ticks;
-        self.ends = self.ends.start.min(ticks)..self.ends.end.max(ticks);
-        if !(0..=ticks).contains(&since(self.reading, record.start))
-            && record.start != record.end
-            && self.early_starts.len() < MAX_CARRIED
-        {
-            self.early_starts.push(record.start);
         }
     }
 }

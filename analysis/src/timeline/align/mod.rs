@@ -9,6 +9,7 @@ mod reconcile;
 mod residency;
 mod search;
 mod solve;
+mod stay;
 mod survey;
 
 use std::io;

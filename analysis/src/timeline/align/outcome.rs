@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use pexgen_runtime::HeaderKind;
 
 use super::carried::{History, Readings};
-use super::gather::{Gathered, Stay, Stray};
+use super::gather::{Gathered, Stray};
 use super::residency::Residency;
 use super::solve::Estimate;
+use super::stay::Stay;
 use super::survey::Survey;
 use crate::timeline::clocks::Clock;
 use crate::timeline::loosening::Loosenings;

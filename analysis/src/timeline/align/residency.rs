@@ -92,18 +92,32 @@ impl Residencies {
         (candidates.find(|&index| self.all[index].ends_by >= floor)).or(first)
     }
 
-    /// Gives the residency at `index` to `node`. Returns a time not after its first record, and
-    /// one not before its last. With no index, both of the stay's switches are lost.
-    pub(super) fn take(&mut self, index: Option<usize>, node: u32, now: i64) -> (i64, i64) {
+    /// Gives the residency at `index` to `node`. With no index, both of the stay's switches are lost.
+    pub(super) fn take(&mut self, index: Option<usize>, node: u32, now: i64) -> Limits {
         let Some(index) = index else {
             let later = self.all[self.next..].iter().take(LOOKAHEAD);
             let mut starts = later.filter_map(|r| Some(r.from?.time));
-            return (now, starts.find(|&time| time >= now).unwrap_or(i64::MAX));
+            return Limits {
+                from: now,
+                ends_by: starts.find(|&time| time >= now).unwrap_or(i64::MAX),
+                is_end_lost: true,
+            };
         };
         self.next = index + 1;
         let residency = &mut self.all[index];
         residency.node = Some(node);
-        let from = residency.from.map_or(now, |from| from.time);
-        (from, residency.ends_by)
+        Limits {
+            from: residency.from.map_or(now, |from| from.time),
+            ends_by: residency.ends_by,
+            is_end_lost: residency.to.is_none(),
+        }
     }
+}
+
+/// Two times that a stay's records lie between.
+pub(super) struct Limits {
+    pub(super) from: i64,
+    pub(super) ends_by: i64,
+    /// Whether the stay may have ended long before `ends_by`.
+    pub(super) is_end_lost: bool,
 }

@@ -1,0 +1,67 @@
+//! What is kept of the records of one stretch.
+
+use std::ops::Range;
+
+use super::residency::Limits;
+use crate::timeline::records::{Record, since};
+
+/// How many intervals may be open in one context as it is switched.
+const MAX_CARRIED: usize = 1024;
+
+/// The records of one stretch. Its node is one more than its index.
+pub(super) struct Stay {
+    pub(super) context: u64,
+    pub(super) spe: u8,
+    pub(super) run: u32,
+    pub(super) first_count: u32,
+    pub(super) last_count: u32,
+    pub(super) slots: Range<u64>,
+    pub(super) records: u64,
+    /// The context's clock at the first record. The ticks below count from it.
+    pub(super) reading: u64,
+    pub(super) last_ticks: i64,
+    /// From the lowest end to the highest, which only records out of order take past the last.
+    pub(super) ends: Range<i64>,
+    /// The starts of intervals that do not lie between the first record and their own end.
+    pub(super) early_starts: Vec<u64>,
+    /// The earliest and the latest that the first record can be, by the records so far.
+    pub(super) floor: i64,
+    pub(super) ceiling: i64,
+    pub(super) limits: Limits,
+}
+
+impl Stay {
+    pub(super) fn new(first: &Record<'_>, spe: u8, limits: Limits) -> Self {
+        Self {
+            context: first.thread,
+            spe,
+            run: first.run,
+            first_count: first.count,
+            last_count: first.count,
+            slots: first.slot.number()..first.slot.number(),
+            records: 0,
+            reading: first.end,
+            last_ticks: 0,
+            ends: 0..0,
+            early_starts: Vec::new(),
+            floor: limits.from,
+            ceiling: i64::MAX,
+            limits,
+        }
+    }
+
+    #[inline]
+    pub(super) fn extend(&mut self, record: &Record<'_>, ticks: i64) {
+        self.slots.end = record.slot.number() + 1;
+        self.records += 1;
+        self.last_count = record.count;
+        self.last_ticks = ticks;
+        self.ends = self.ends.start.min(ticks)..self.ends.end.max(ticks);
+        if !(0..=ticks).contains(&since(self.reading, record.start))
+            && record.start != record.end
+            && self.early_starts.len() < MAX_CARRIED
+        {
+            self.early_starts.push(record.start);
+        }
+    }
+}
