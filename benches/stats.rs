@@ -9,6 +9,7 @@ mod support;
 
 use std::fs;
 use std::hint::black_box;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -23,14 +24,24 @@ use crate::support::Target::{AtLeast, AtMost};
 use crate::support::{judge, peak_mebibytes, race, run_quietly, time};
 
 const ROUNDS: usize = 3;
-const QUERY_ROUNDS: usize = 10;
+const QUERY_ROUNDS: usize = 5;
 /// What a query costs depends on where its edges fall between checkpoints.
 const WINDOWS: usize = 10;
 
 fn main() {
-    let runs = [200, 2000].map(Run::simulate);
-    let [small, large] = &runs;
+    for (title, contexts, residency) in [
+        ("8 contexts stay on 8 SPEs", 8, 1 << 40..1 << 41),
+        ("16 contexts take turns on 8 SPEs", 16, 8_000..20_000),
+    ] {
+        println!("== {title}");
+        let runs = [200, 2000].map(|size| Run::simulate(size, contexts, residency.clone()));
+        judge_indexing(&runs);
+        judge_windows(&runs);
+        runs.iter().for_each(Run::judge_buckets);
+    }
+}
 
+fn judge_indexing([small, large]: &[Run; 2]) {
     let [read_small, build_small, read_large, build_large] = race(
         ROUNDS,
         [
@@ -44,9 +55,11 @@ fn main() {
     large.judge_building(build_large, read_large);
     let growth = build_large.div_duration_f64(build_small);
     judge("time, in times that for 200 MB", growth, AtMost(12.0));
+}
 
+fn judge_windows(runs @ [_, large]: &[Run; 2]) {
     println!("One window, by cpu, thread and event");
-    let [on_small, on_large] = mean_queries(&runs);
+    let [on_small, on_large] = mean_queries(runs);
     let window = large.window(0);
     let [scan] = race(ROUNDS, [&mut || large.ask(&format!("{window} --no-index"))]);
     show("200 MB", on_small);
@@ -56,8 +69,6 @@ fn main() {
     judge("speed, in times --no-index's", gain, AtLeast(100.0));
     let growth = on_large.div_duration_f64(on_small);
     judge("time, in times that for 200 MB", growth, AtMost(2.0));
-
-    runs.iter().for_each(Run::judge_buckets);
 }
 
 /// For each run, the mean over the windows of the best time for each.
@@ -83,13 +94,13 @@ struct Run {
 }
 
 impl Run {
-    /// Contexts outnumber SPEs and keep being switched, so stretches grow with the trace.
-    fn simulate(megabytes: u64) -> Self {
+    fn simulate(megabytes: u64, contexts: usize, residency: Range<u64>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let simulation = Simulation {
             records: megabytes * 1_000_000 / RECORD_SIZE as u64,
             ppe_threads: 4,
-            contexts: 16,
+            contexts,
+            residency,
             spes: 8,
             ..Simulation::default()
         };

@@ -14,17 +14,25 @@ pub(super) type Path = [u64; 3];
 /// none is stored.
 #[derive(Debug, Default)]
 pub(super) struct Leaves {
-    numbers: HashMap<Path, usize>,
+    /// A tuple is hashed in registers, and an array as bytes.
+    numbers: HashMap<(u64, u64, u64), usize>,
     paths: Vec<Path>,
 }
 
 impl Leaves {
     #[inline]
     pub(super) fn hit(&mut self, path: Path) -> usize {
-        *self.numbers.entry(path).or_insert_with(|| {
-            self.paths.push(path);
-            self.paths.len() - 1
-        })
+        match self.numbers.get(&path.into()) {
+            Some(&number) => number,
+            None => self.make(path),
+        }
+    }
+
+    #[cold]
+    fn make(&mut self, path: Path) -> usize {
+        self.numbers.insert(path.into(), self.paths.len());
+        self.paths.push(path);
+        self.paths.len() - 1
     }
 
     pub(super) fn paths(&self) -> &[Path] {

@@ -9,9 +9,11 @@ use crate::timeline::Constraint;
 
 pub(super) const PPE: u32 = 0;
 
-/// When this many pairs are known, they are forgotten: most are of stretches long over, and a
-/// second edge for the rest does no harm. It is twice the pairs that 256 SPEs can have at once.
-const MAX_PAIRS: usize = 1 << 17;
+/// When so many pairs are known, they are forgotten: most are of stretches long over, and a second
+/// edge for the rest does no harm. The least stays in the cache, and the most is twice the pairs
+/// that 256 SPEs can have at once.
+const LEAST_PAIRS: usize = 3 << 10;
+const MOST_PAIRS: usize = 1 << 17;
 
 /// A time on one node's clock, in ticks after the node's value.
 #[derive(Clone, Copy)]
@@ -86,6 +88,10 @@ impl Edge {
 pub(super) struct OrderEdges {
     pub(super) edges: Vec<Edge>,
     by_pair: HashMap<u64, usize>,
+    /// The newest node when the pairs were last forgotten.
+    newest: u32,
+    /// How many of the known pairs are of nodes no newer than that.
+    revived: usize,
 }
 
 impl OrderEdges {
@@ -108,7 +114,14 @@ impl OrderEdges {
 
     #[cold]
     fn push(&mut self, pair: u64, edge: Edge) {
-        if self.by_pair.len() == MAX_PAIRS {
+        self.revived += usize::from(edge.from.max(edge.to) <= self.newest);
+        // Those that came back tell how many are in use at once.
+        if self.by_pair.len() >= (96 * self.revived).clamp(LEAST_PAIRS, MOST_PAIRS) {
+            let known = &self.edges[self.edges.len() - self.by_pair.len()..];
+            self.newest = known
+                .iter()
+                .fold(0, |n, edge| n.max(edge.from).max(edge.to));
+            self.revived = 0;
             self.by_pair.clear();
         }
         self.by_pair.insert(pair, self.edges.len());

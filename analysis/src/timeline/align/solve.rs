@@ -22,11 +22,15 @@ pub(super) fn solve(
     loosenings: &mut Loosenings,
 ) -> Vec<Estimate> {
     // Stretch by stretch, and for each the ties to the PPE first, so that cycles are short.
-    edges.sort_unstable_by_key(|edge| {
-        let (from, to, fact) = (edge.from, edge.to, edge.tightest);
-        let is_order = fact.constraint() == Constraint::Order;
-        (from.max(to), from.min(to), is_order, from, fact.slot())
-    });
+    let pair =
+        |edge: &Edge| u64::from(edge.from.max(edge.to)) << 32 | u64::from(edge.from.min(edge.to));
+    edges.sort_unstable_by_key(pair);
+    for alike in edges.chunk_by_mut(|a, b| pair(a) == pair(b)) {
+        alike.sort_unstable_by_key(|edge| {
+            let is_order = edge.tightest.constraint() == Constraint::Order;
+            (is_order, edge.from, edge.tightest.slot())
+        });
+    }
     let potential: Vec<_> = [0].into_iter().chain(guesses).map(i128::from).collect();
     let mut search = Search::new(potential.len());
     let mut graph = Graph::new(edges, potential);
