@@ -6,6 +6,7 @@
 pub mod check;
 pub mod decode;
 mod escape;
+pub mod profile;
 mod selection;
 pub mod stats;
 mod svg;

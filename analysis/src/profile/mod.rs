@@ -1,0 +1,97 @@
+//! What a run spent where: a count for each event at each site.
+//!
+//! Recordings of perf and PDT traces both become a [`Profile`], and every report is made from one.
+
+mod builder;
+mod input;
+mod interner;
+mod site;
+
+pub(crate) use builder::Builder;
+pub use input::{Kind, Options};
+pub(crate) use interner::{Id, Interner};
+pub(crate) use site::{Dso, Site, Symbol};
+pub use site::{Grain, Key};
+
+/// The samples of one run, summed by site.
+#[derive(Debug, Default)]
+pub struct Profile {
+    pub(crate) events: Vec<Event>,
+    /// No event is in two groups, and some may be in none.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) machine: Machine,
+    pub(crate) lost_samples: u64,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) faults: Vec<String>,
+    pub(crate) grain: Grain,
+    /// The names of commands and processors, which need not be UTF-8.
+    pub(crate) names: Interner<Vec<u8>>,
+    pub(crate) dsos: Interner<Dso>,
+    pub(crate) symbols: Interner<Symbol>,
+    /// In order of site, and then of event.
+    pub(crate) entries: Vec<Entry>,
+}
+
+impl Profile {
+    /// What the user should know, such as that samples were lost or a binary has changed.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What is wrong with the input. The profile holds what could be read in spite of it.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+}
+
+/// Something that was sampled: an event of perf, or a record type of PDT.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Event {
+    pub(crate) name: String,
+    /// The sum over all sites, which [`Builder::add`] keeps.
+    pub(crate) total: Cell,
+    /// How many occurrences a sample stands for, if that is fixed.
+    pub(crate) sampling_period: Option<u64>,
+    pub(crate) is_timer: bool,
+}
+
+/// Events that were recorded together.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub(crate) name: Option<String>,
+    /// Indexes into the events, the leader first.
+    pub(crate) members: Vec<usize>,
+}
+
+/// Where and how a run was recorded, as far as it says.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Machine {
+    pub(crate) host: Option<String>,
+    pub(crate) architecture: Option<String>,
+    pub(crate) cpu_model: Option<String>,
+    pub(crate) cpus: Option<u32>,
+    pub(crate) command: Option<String>,
+}
+
+/// What one event counted at one site.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub(crate) site: Site,
+    pub(crate) event: usize,
+    pub(crate) cell: Cell,
+}
+
+/// A number of samples, and the sum of their periods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub(crate) samples: u64,
+    /// Wide enough that no input can overflow it.
+    pub(crate) period: u128,
+}
+
+impl Cell {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.samples += other.samples;
+        self.period += other.period;
+    }
+}

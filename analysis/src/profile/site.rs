@@ -1,0 +1,126 @@
+//! Where a sample fell, and how finely that is kept.
+
+use std::path::PathBuf;
+
+use super::Id;
+
+/// Something that samples can be told apart by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Key {
+    /// The thread's command name.
+    Comm,
+    /// The process.
+    Pid,
+    /// The thread.
+    Tid,
+    /// The processor.
+    Cpu,
+    /// The executable, library or kernel module.
+    Dso,
+    /// The function, or the address if none is known.
+    Sym,
+}
+
+impl Key {
+    /// Every key.
+    pub const ALL: &[Self] = &[
+        Self::Comm,
+        Self::Pid,
+        Self::Tid,
+        Self::Cpu,
+        Self::Dso,
+        Self::Sym,
+    ];
+
+    /// The key's name in options and in output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Comm => "comm",
+            Self::Pid => "pid",
+            Self::Tid => "tid",
+            Self::Cpu => "cpu",
+            Self::Dso => "dso",
+            Self::Sym => "sym",
+        }
+    }
+}
+
+/// What a profile tells samples apart by. The less that is, the less time and memory it takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Grain {
+    /// A bit for each key.
+    keys: u8,
+    pub(crate) addresses: bool,
+}
+
+impl Grain {
+    /// Tells samples apart by `keys`.
+    pub fn of(keys: &[Key]) -> Self {
+        Self {
+            keys: keys.iter().fold(0, |bits, &key| bits | 1 << key as u8),
+            addresses: false,
+        }
+    }
+
+    /// Also tells the addresses within a symbol apart.
+    #[must_use]
+    pub fn with_addresses(mut self) -> Self {
+        self.addresses = true;
+        self
+    }
+
+    pub(crate) fn has(self, key: Key) -> bool {
+        self.keys & 1 << key as u8 != 0
+    }
+
+    pub(super) fn keep(self, site: Site) -> Site {
+        Site {
+            pid: site.pid.filter(|_| self.has(Key::Pid)),
+            tid: site.tid.filter(|_| self.has(Key::Tid)),
+            comm: site.comm.filter(|_| self.has(Key::Comm)),
+            cpu: site.cpu.filter(|_| self.has(Key::Cpu)),
+            dso: site.dso.filter(|_| self.has(Key::Dso)),
+            symbol: site.symbol.filter(|_| self.has(Key::Sym)),
+            address: site.address.filter(|_| self.addresses),
+        }
+    }
+}
+
+/// A part is `None` if the grain does not ask for it, or the input does not record it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Site {
+    pub(crate) pid: Option<u32>,
+    pub(crate) tid: Option<u64>,
+    pub(crate) comm: Option<Id<Vec<u8>>>,
+    /// The processor's name as it is shown, such as `003` or `spe3`.
+    pub(crate) cpu: Option<Id<Vec<u8>>>,
+    pub(crate) dso: Option<Id<Dso>>,
+    pub(crate) symbol: Option<Id<Symbol>>,
+    /// In the same address space as the symbol's.
+    pub(crate) address: Option<u64>,
+}
+
+/// An executable, a library, the kernel, one of its modules, or a stand-in such as `[unknown]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Dso {
+    /// As the run spells it.
+    pub(crate) path: Vec<u8>,
+    /// What a table shows, such as `libc.so.6` or `[kernel.kallsyms]`.
+    pub(crate) name: Vec<u8>,
+    /// The ELF file here that was found to be this one.
+    pub(crate) file: Option<PathBuf>,
+    /// Whether this is the kernel or one of its modules.
+    pub(crate) is_kernel: bool,
+}
+
+/// A function, or a lone address that no function is known to hold.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol {
+    pub(crate) dso: Id<Dso>,
+    /// Demangled. `None` for a lone address.
+    pub(crate) name: Option<String>,
+    /// Where the function starts in its file's own addresses, or the lone address as it is shown.
+    pub(crate) address: u64,
+    pub(crate) size: u64,
+}
