@@ -1,0 +1,315 @@
+//! Small perf recordings, written byte by byte from `perf.data-file-format.txt` and `perf_event.h`.
+
+// Sample fields.
+pub(crate) const IP: u64 = 1;
+pub(crate) const TID: u64 = 1 << 1;
+pub(crate) const TIME: u64 = 1 << 2;
+pub(crate) const READ: u64 = 1 << 4;
+pub(crate) const ID: u64 = 1 << 6;
+pub(crate) const CPU: u64 = 1 << 7;
+pub(crate) const PERIOD: u64 = 1 << 8;
+pub(crate) const IDENTIFIER: u64 = 1 << 16;
+
+/// Addresses from here on are sampled and mapped in kernel mode.
+pub(crate) const KERNEL: u64 = 0xffff_ffff_8000_0000;
+/// The period of an event whose samples have none.
+pub(crate) const FIXED_PERIOD: u64 = 1000;
+
+const FIRST_ID: u64 = 100;
+const ATTR_SIZE: u64 = 64;
+const HEADER_SIZE: u64 = 104;
+
+/// The recording machine's byte order and word size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Machine {
+    Little,
+    Big64,
+    Big32,
+}
+
+/// Each record is a nanosecond after the one before, unless [`Recording::at`] sets the clock.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    machine: Machine,
+    /// Each one's name and sample fields.
+    events: Vec<(String, u64)>,
+    groups: Vec<(String, u32, u32)>,
+    build_ids: Vec<u8>,
+    data: Vec<u8>,
+    time: u64,
+    cpu: u32,
+}
+
+impl Recording {
+    pub(crate) fn new(events: &[&str]) -> Self {
+        Self::on(Machine::Little, events)
+    }
+
+    pub(crate) fn on(machine: Machine, events: &[&str]) -> Self {
+        let fields = IP | TID | TIME | ID | CPU | PERIOD;
+        Self {
+            machine,
+            events: events.iter().map(|&name| (name.into(), fields)).collect(),
+            groups: Vec::new(),
+            build_ids: Vec::new(),
+            data: Vec::new(),
+            time: 1,
+            cpu: 0,
+        }
+    }
+
+    /// Sets the fields of an event's samples, before any record is added.
+    pub(crate) fn fields(&mut self, event: usize, fields: u64) -> &mut Self {
+        self.events[event].1 = fields;
+        self
+    }
+
+    /// `{anon_group}` is the name of a group that has none.
+    pub(crate) fn group(&mut self, name: &str, leader: u32, size: u32) -> &mut Self {
+        self.groups.push((name.into(), leader, size));
+        self
+    }
+
+    pub(crate) fn build_id(&mut self, path: &str, id: &[u8]) -> &mut Self {
+        let mut id_field = [0; 24];
+        id_field[..id.len()].copy_from_slice(id);
+        id_field[20] = id.len() as u8;
+        let body = [&self.u32s(&[u32::MAX])[..], &id_field, &padded(path)].concat();
+        let mode = if path.starts_with("[kernel") { 1 } else { 2 };
+        self.build_ids.extend(self.framed(0, 1 << 15 | mode, &body));
+        self
+    }
+
+    pub(crate) fn at(&mut self, time: u64) -> &mut Self {
+        self.time = time;
+        self
+    }
+
+    pub(crate) fn cpu(&mut self, cpu: u32) -> &mut Self {
+        self.cpu = cpu;
+        self
+    }
+
+    pub(crate) fn comm(&mut self, pid: u32, tid: u32, name: &str) -> &mut Self {
+        self.side_band(3, 0, &[self.u32s(&[pid, tid]), padded(name)].concat())
+    }
+
+    /// Each task is a pid and a tid.
+    pub(crate) fn fork(&mut self, parent: (u32, u32), child: (u32, u32)) -> &mut Self {
+        let tasks = self.u32s(&[child.0, parent.0, child.1, parent.1]);
+        self.side_band(7, 0, &[tasks, self.u64s(&[self.time])].concat())
+    }
+
+    /// Maps `size` bytes of `path`, from `offset` on, at `start`.
+    pub(crate) fn mmap(
+        &mut self,
+        pid: u32,
+        start: u64,
+        size: u64,
+        offset: u64,
+        path: &str,
+    ) -> &mut Self {
+        let place = [self.u32s(&[pid, pid]), self.u64s(&[start, size, offset])].concat();
+        if start >= KERNEL {
+            return self.side_band(1, 1, &[place, padded(path)].concat());
+        }
+        let (inode, read_and_execute) = (vec![0; 24], self.u32s(&[5, 2]));
+        let body = [place, inode, read_and_execute, padded(path)].concat();
+        self.side_band(10, 2, &body)
+    }
+
+    pub(crate) fn lost(&mut self, count: u64) -> &mut Self {
+        self.side_band(2, 0, &self.u64s(&[FIRST_ID, count]))
+    }
+
+    /// `task` is a pid and a tid.
+    pub(crate) fn sample(
+        &mut self,
+        event: usize,
+        task: (u32, u32),
+        ip: u64,
+        period: u64,
+    ) -> &mut Self {
+        let body = self.sample_fields(event, task, ip, period);
+        self.raw(9, if ip >= KERNEL { 1 } else { 2 }, &body)
+    }
+
+    /// A sample of the first event, which must have [`READ`], with each event's running value.
+    pub(crate) fn leader_sample(&mut self, task: (u32, u32), ip: u64, values: &[u64]) -> &mut Self {
+        let mut body = self.sample_fields(0, task, ip, FIXED_PERIOD);
+        body.extend(self.u64s(&[values.len() as u64]));
+        for (&value, id) in values.iter().zip(FIRST_ID..) {
+            body.extend(self.u64s(&[value, id, 0]));
+        }
+        self.raw(9, 2, &body)
+    }
+
+    /// Any record at all.
+    pub(crate) fn raw(&mut self, kind: u32, misc: u16, body: &[u8]) -> &mut Self {
+        self.data.extend(self.framed(kind, misc, body));
+        self.time += 1;
+        self
+    }
+
+    /// Bytes that follow a record without counting towards its size.
+    pub(crate) fn payload(&mut self, bytes: &[u8]) -> &mut Self {
+        self.data.extend(bytes);
+        self
+    }
+
+    /// As `perf record -o FILE` writes it.
+    pub(crate) fn file(&self) -> Vec<u8> {
+        let count = self.events.len() as u64;
+        let (mut ids, mut attrs) = (Vec::new(), Vec::new());
+        for n in 0..count {
+            ids.extend(self.u64s(&[FIRST_ID + n]));
+            attrs.extend(self.attr(n as usize));
+            attrs.extend(self.u64s(&[HEADER_SIZE + 8 * n, 8]));
+        }
+        let attrs_at = HEADER_SIZE + 8 * count;
+        let data_at = attrs_at + attrs.len() as u64;
+        let features = self.features();
+        let mut at = data_at + (self.data.len() + 16 * features.len()) as u64;
+        let (mut bits, mut table, mut sections) = (0, Vec::new(), Vec::new());
+        for (feature, section) in features {
+            bits |= 1 << feature;
+            table.extend(self.u64s(&[at, section.len() as u64]));
+            at += section.len() as u64;
+            sections.extend(section);
+        }
+        let bitmap = match self.machine {
+            Machine::Big32 => self.u32s(&[bits, 0, 0, 0, 0, 0, 0, 0]),
+            _ => self.u64s(&[bits.into(), 0, 0, 0]),
+        };
+        let header = [
+            self.start(HEADER_SIZE),
+            self.u64s(&[ATTR_SIZE + 16, attrs_at, attrs.len() as u64]),
+            self.u64s(&[data_at, self.data.len() as u64, 0, 0]),
+            bitmap,
+        ];
+        let data = self.data.clone();
+        [header.concat(), ids, attrs, data, table, sections].concat()
+    }
+
+    /// As `perf record -o -` writes it.
+    pub(crate) fn pipe(&self) -> Vec<u8> {
+        let mut bytes = self.start(16);
+        for (event, id) in (0..self.events.len()).zip(FIRST_ID..) {
+            bytes.extend(self.framed(64, 0, &[self.attr(event), self.u64s(&[id])].concat()));
+        }
+        for (feature, section) in self.features() {
+            bytes.extend(self.framed(80, 0, &[self.u64s(&[feature]), section].concat()));
+        }
+        [bytes, self.data.clone()].concat()
+    }
+
+    fn start(&self, header_size: u64) -> Vec<u8> {
+        self.u64s(&[u64::from_le_bytes(*b"PERFILE2"), header_size])
+    }
+
+    fn attr(&self, event: usize) -> Vec<u8> {
+        let (name, fields) = &self.events[event];
+        let (kind, config) = match name.split([':', '/']).next().unwrap() {
+            "cycles" => (0, 0),
+            "instructions" => (0, 1),
+            "cpu-clock" => (1, 0),
+            "page-faults" => (1, 2),
+            "dummy" => (1, 9),
+            _ => (4, event as u64),
+        };
+        // C fills a bit field from the top on a big-endian machine.
+        let sample_id_all = match self.machine {
+            Machine::Little => 1 << 18,
+            _ => 1 << (63 - 18),
+        };
+        let id_group_and_lost = 4 | 8 | 16;
+        [
+            self.u32s(&[kind, ATTR_SIZE as u32]),
+            self.u64s(&[config, FIXED_PERIOD, *fields, id_group_and_lost]),
+            self.u64s(&[sample_id_all, 0, 0]),
+        ]
+        .concat()
+    }
+
+    fn features(&self) -> Vec<(u64, Vec<u8>)> {
+        let mut events = self.u32s(&[self.events.len() as u32, ATTR_SIZE as u32]);
+        for (n, (name, _)) in self.events.iter().enumerate() {
+            let id = self.u64s(&[FIRST_ID + n as u64]);
+            events.extend([self.attr(n), self.u32s(&[1]), self.string(name), id].concat());
+        }
+        let mut groups = self.u32s(&[self.groups.len() as u32]);
+        for (name, leader, size) in &self.groups {
+            groups.extend([self.string(name), self.u32s(&[*leader, *size])].concat());
+        }
+        let mut features = vec![
+            (2, self.build_ids.clone()),
+            (3, self.string("host")),
+            (12, events),
+        ];
+        features.extend((!self.groups.is_empty()).then_some((17, groups)));
+        features
+    }
+
+    fn sample_fields(&self, event: usize, task: (u32, u32), ip: u64, period: u64) -> Vec<u8> {
+        let id = self.u64s(&[FIRST_ID + event as u64]);
+        let fields = [
+            (IDENTIFIER, id.clone()),
+            (IP, self.u64s(&[ip])),
+            (TID, self.u32s(&[task.0, task.1])),
+            (TIME, self.u64s(&[self.time])),
+            (ID, id),
+            (CPU, self.u32s(&[self.cpu, 0])),
+            (PERIOD, self.u64s(&[period])),
+        ];
+        self.present(event, &fields)
+    }
+
+    fn side_band(&mut self, kind: u32, misc: u16, body: &[u8]) -> &mut Self {
+        let fields = [
+            (TID, body[..8].to_vec()),
+            (TIME, self.u64s(&[self.time])),
+            (ID, self.u64s(&[FIRST_ID])),
+            (CPU, self.u32s(&[self.cpu, 0])),
+            (IDENTIFIER, self.u64s(&[FIRST_ID])),
+        ];
+        self.raw(kind, misc, &[body, &self.present(0, &fields)].concat())
+    }
+
+    fn present(&self, event: usize, fields: &[(u64, Vec<u8>)]) -> Vec<u8> {
+        let present = (fields.iter()).filter(|(bit, _)| self.events[event].1 & bit != 0);
+        present.flat_map(|(_, bytes)| bytes.clone()).collect()
+    }
+
+    fn framed(&self, kind: u32, misc: u16, body: &[u8]) -> Vec<u8> {
+        let sizes = self.numbers([misc, body.len() as u16 + 8].map(u16::to_le_bytes));
+        [&self.u32s(&[kind]), &sizes, body].concat()
+    }
+
+    fn string(&self, text: &str) -> Vec<u8> {
+        [self.u32s(&[padded(text).len() as u32]), padded(text)].concat()
+    }
+
+    fn u32s(&self, values: &[u32]) -> Vec<u8> {
+        self.numbers(values.iter().map(|value| value.to_le_bytes()))
+    }
+
+    fn u64s(&self, values: &[u64]) -> Vec<u8> {
+        self.numbers(values.iter().map(|value| value.to_le_bytes()))
+    }
+
+    fn numbers<const N: usize>(&self, little: impl IntoIterator<Item = [u8; N]>) -> Vec<u8> {
+        let ordered = little.into_iter().flat_map(|mut bytes| {
+            if self.machine != Machine::Little {
+                bytes.reverse();
+            }
+            bytes
+        });
+        ordered.collect()
+    }
+}
+
+fn padded(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize((text.len() + 1).next_multiple_of(8), 0);
+    bytes
+}
