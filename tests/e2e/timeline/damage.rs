@@ -44,6 +44,22 @@ impl Patient {
         (lines, ran)
     }
 
+    /// Returns the remarks. A few records may be marked as unbounded, but none may be misplaced.
+    fn assert_no_bound_is_false(&self, damage: &str) -> String {
+        let (lines, ran) = self.run();
+        for (line, (_, fact)) in lines.iter().zip(&self.slots) {
+            let bounds = line.earliest.unwrap_or(i64::MIN)..=line.latest.unwrap_or(i64::MAX);
+            assert!(
+                bounds.contains(&fact.end),
+                "{damage}: {line:?} {fact:?}\n{}",
+                ran.stderr
+            );
+        }
+        let unbounded = lines.iter().filter(|line| line.earliest.is_none());
+        assert!(unbounded.count() <= 5, "{damage}");
+        ran.stderr
+    }
+
     /// Returns the remarks, after checking the bounds of all clocks but the `involved`.
     fn assert_bounds_hold_but_for(&self, involved: &BTreeSet<usize>) -> String {
         let (lines, ran) = self.run();
@@ -134,6 +150,74 @@ fn a_stopped_clock_ends_a_stretch_whose_switch_out_is_lost() {
     let is_out = |(bytes, fact): &([u8; 128], Fact)| fact.id == CONTEXT_SWITCH && bytes[79] == 1;
     patient.slots.retain(|slot| !is_out(slot));
     patient.assert_bounds_hold_but_for(&BTreeSet::new());
+}
+
+#[test]
+fn any_one_switch_may_be_lost() {
+    for (seed, (contexts, spes)) in (0..).zip([(3, 3), (3, 2), (1, 1)]) {
+        let mut patient = Patient::new(&Simulation {
+            contexts,
+            spes,
+            records: 300,
+            residency: 3_000..6_000,
+            ..seeded(seed)
+        });
+        for at in 0..patient.slots.len() {
+            if patient.slots[at].1.id == CONTEXT_SWITCH {
+                let lost = patient.slots.remove(at);
+                let remarks = patient.assert_no_bound_is_false(&format!("without {at}"));
+                assert!(!remarks.contains("loosened the "), "{at}: {remarks}");
+                patient.slots.insert(at, lost);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_record_moved_off_the_edge_of_its_stretch_stays_in_it() {
+    for (seed, clocks_jump) in [(0, false), (1, true)] {
+        let mut patient = Patient::new(&Simulation {
+            contexts: 4,
+            spes: 2,
+            records: 200,
+            residency: 3_000..6_000,
+            clocks_jump,
+            ..seeded(seed)
+        });
+        let intact = patient.slots.clone();
+        let leeway = patient
+            .truth
+            .leeway()
+            .into_iter()
+            .map(|(back, on)| back.max(on));
+        let uncertainty = leeway.filter(|&ticks| ticks < i64::MAX / 2).max().unwrap();
+        let mut moves = 0;
+        for stretch in 1..=patient.truth.stretches.len() {
+            let mut own = (0..intact.len()).filter(|&at| intact[at].1.clock == stretch);
+            let (Some(first), Some(last)) = (own.next(), own.next_back()) else {
+                continue;
+            };
+            let earlier = [12, 70].map(|by| (first, first.saturating_sub(by).max(2)));
+            let later = [12, 70].map(|by| (last, (last + by).min(intact.len() - 2)));
+            // Nearer to a switch than that, a stopped clock would fit the other stretch too.
+            let stay = patient.truth.stretches[stretch - 1];
+            let is_evident = |&(from, _): &(usize, usize)| {
+                (stay.from + uncertainty..stay.to - uncertainty).contains(&intact[from].1.end)
+            };
+            for (from, to) in earlier.into_iter().chain(later).filter(is_evident) {
+                moves += 1;
+                patient.slots.clone_from(&intact);
+                let moved = patient.slots.remove(from);
+                patient.slots.insert(to, moved);
+                let remarks = patient.assert_no_bound_is_false(&format!("{from} to {to}"));
+                assert!(
+                    remarks.contains("loosened the ") && !remarks.contains("lacks a switch"),
+                    "{from} to {to}: {remarks}"
+                );
+            }
+        }
+        assert!(moves >= 12, "{moves}");
+    }
 }
 
 #[test]

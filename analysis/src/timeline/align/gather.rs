@@ -5,9 +5,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::graph::{Edge, Moment, OrderEdges, PPE};
+use super::rejoin::rejoin;
 use super::residency::Residencies;
 use super::stay::Stay;
-use super::survey::Survey;
+use super::survey::{MAX_STRAYS, Survey};
 use crate::timeline::Constraint;
 use crate::timeline::loosening::Loosenings;
 use crate::timeline::records::{Cpu, Record, narrow, since};
@@ -23,6 +24,8 @@ pub(super) struct Stray {
     pub(super) end: u64,
     /// The nearest record before it that is no stray.
     pub(super) neighbour: Option<Moment>,
+    /// If not, it is in order, but a lost switch leaves its stretch in doubt.
+    pub(super) is_misplaced: bool,
 }
 
 pub(super) struct Context {
@@ -50,6 +53,10 @@ pub(super) struct Gatherer<'a> {
     previous: Option<Moment>,
     /// The time of the last PPE record.
     now: i64,
+    /// The slot of that record.
+    now_slot: u64,
+    /// The indices of the stays that have had a record since.
+    active: Vec<usize>,
     /// The earliest that the last record can be.
     floor: i64,
 }
@@ -72,6 +79,8 @@ impl<'a> Gatherer<'a> {
             order: OrderEdges::default(),
             previous: None,
             now: 0,
+            now_slot: 0,
+            active: Vec::new(),
             floor: 0,
         }
     }
@@ -80,11 +89,15 @@ impl<'a> Gatherer<'a> {
     pub(super) fn add(&mut self, record: &Record<'_>) {
         let slot = record.slot.number();
         if self.strays.first() == Some(&slot) {
-            return self.add_stray(record);
+            self.strays = &self.strays[1..];
+            return self.add_stray(record, true);
         }
         let moment = match record.cpu {
             Cpu::Ppe(_) => self.add_ppe(record),
-            Cpu::Spe(spe) => self.add_spe(record, spe),
+            Cpu::Spe(spe) => match self.stay_of(record, spe) {
+                Some(index) => self.add_spe(record, index),
+                None => return self.add_stray(record, false),
+            },
         };
         match self.previous.replace(moment) {
             Some(previous) if previous.node != moment.node => {
@@ -99,8 +112,7 @@ impl<'a> Gatherer<'a> {
     }
 
     #[cold]
-    fn add_stray(&mut self, record: &Record<'_>) {
-        self.strays = &self.strays[1..];
+    fn add_stray(&mut self, record: &Record<'_>, is_misplaced: bool) {
         if let Cpu::Ppe(_) = record.cpu {
             self.extend_thread(record);
         }
@@ -113,6 +125,7 @@ impl<'a> Gatherer<'a> {
             start: record.start,
             end: record.end,
             neighbour: self.previous,
+            is_misplaced,
         });
     }
 
@@ -131,16 +144,22 @@ impl<'a> Gatherer<'a> {
         if let Some(previous) = self.previous.filter(|previous| previous.node != PPE) {
             let stay = &mut self.gathered.stays[previous.node as usize - 1];
             stay.floor = stay.floor.min(ticks - previous.ticks);
-            stay.ceiling = stay.ceiling.min(ticks - previous.ticks);
+        }
+        self.now_slot = record.slot.number();
+        for index in self.active.drain(..) {
+            let stay = &mut self.gathered.stays[index];
+            stay.ceiling = stay.ceiling.min(ticks - stay.last_ticks);
         }
         Moment { node: PPE, ticks }
     }
 
     #[inline]
-    fn add_spe(&mut self, record: &Record<'_>, spe: u8) -> Moment {
-        let index = self.stay_of(record, spe);
+    fn add_spe(&mut self, record: &Record<'_>, index: usize) -> Moment {
         let stay = &mut self.gathered.stays[index];
         let ticks = since(stay.reading, record.end);
+        if stay.slots.end <= self.now_slot || stay.records == 0 {
+            self.active.push(index);
+        }
         stay.extend(record, ticks);
         stay.floor = stay.floor.max(self.floor - ticks);
         self.floor = narrow(i128::from(stay.floor) + i128::from(ticks));
@@ -149,11 +168,15 @@ impl<'a> Gatherer<'a> {
     }
 
     /// A change of SPE shows a switch. A return to the same SPE shows only in the times.
+    /// `None` if the record may lie on either side of a lost switch out.
     #[inline]
-    fn stay_of(&mut self, record: &Record<'_>, spe: u8) -> usize {
+    fn stay_of(&mut self, record: &Record<'_>, spe: u8) -> Option<usize> {
         let (slot, now, floor) = (record.slot.number(), self.now, self.floor);
         let Gathered {
-            stays, contexts, ..
+            stays,
+            contexts,
+            strays,
+            ..
         } = &mut self.gathered;
         let context =
             (contexts.entry(record.thread)).or_insert_with(|| Context::new(Residencies::default()));
@@ -162,24 +185,33 @@ impl<'a> Gatherer<'a> {
             let stay = &stays[index];
             let ticks = since(stay.reading, record.end);
             let ends_by = stay.limits.ends_by;
-            // A clock that has fallen behind the PPE's was stopped, by a switch that is lost.
-            let was_stopped = stay.limits.is_end_lost && now - ticks > stay.ceiling;
+            // A clock that has fallen behind was stopped, by a switch that is lost. The PPE's clock
+            // proves that. Another SPE's is less sure, and counts only if a switch in agrees.
+            let is_behind = |time: i64| stay.limits.is_end_lost && time - ticks > stay.ceiling;
             let is_open =
-                (stay.spe, stay.run) == (spe, record.run) && now <= ends_by && !was_stopped;
-            let fits = stay.last_ticks <= ticks && floor.max(stay.floor + ticks) <= ends_by;
+                (stay.spe, stay.run) == (spe, record.run) && now <= ends_by && !is_behind(now);
+            let fits = stay.last_ticks <= ticks
+                && floor.max(stay.floor + ticks) <= ends_by
+                && !is_behind(floor);
             if is_open && (fits || residencies.find(spe, slot, now, floor).is_none()) {
-                return index;
+                let is_in_doubt = stay.limits.is_end_lost
+                    && !stay.limits.is_start_lost
+                    && strays.len() < MAX_STRAYS
+                    && residencies.find(spe, slot, now, floor).is_some();
+                return (!is_in_doubt).then_some(index);
             }
         }
         let residency = residencies.find(spe, slot, now, floor);
         let limits = residencies.take(residency, stays.len() as u32 + 1, now);
         stays.push(Stay::new(record, spe, limits));
-        *context.stay.insert(stays.len() - 1)
+        context.stay = Some(stays.len() - 1);
+        context.stay
     }
 
     /// What was gathered, and the edges of both file order and the switches.
-    pub(super) fn finish(self) -> (Gathered, Vec<Edge>) {
+    pub(super) fn finish(mut self) -> (Gathered, Vec<Edge>) {
         let mut edges = self.order.edges;
+        rejoin(&mut self.gathered, &mut edges, self.loosenings);
         let contexts = self.gathered.contexts.values();
         for residency in contexts.flat_map(|context| &context.residencies.all) {
             let Some(node) = residency.node else { continue };

@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 
 use crate::timeline::Constraint;
+use crate::timeline::records::narrow;
 
 pub(super) const PPE: u32 = 0;
 
@@ -74,6 +75,16 @@ impl Edge {
     /// The switch at `slot` says that `earlier` is not after `later`.
     pub(super) fn of_switch(earlier: Moment, later: Moment, slot: u64) -> Self {
         Self::new(earlier, later, slot << 1 | 1)
+    }
+
+    /// Says the same of other nodes, given the moments that its own two stand for.
+    pub(super) fn move_to(&mut self, from: Moment, to: Moment) {
+        (self.from, self.to) = (from.node, to.node);
+        for fact in [&mut self.tightest, &mut self.runner_up] {
+            if fact.exists() {
+                fact.weight = narrow(i128::from(fact.weight) + i128::from(from.ticks - to.ticks));
+            }
+        }
     }
 
     /// Gives up the tightest fact, and returns it.

@@ -6,6 +6,7 @@ mod gather;
 mod graph;
 mod outcome;
 mod reconcile;
+mod rejoin;
 mod residency;
 mod search;
 mod solve;

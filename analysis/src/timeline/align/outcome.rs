@@ -63,6 +63,31 @@ fn hull(a: Range<i64>, b: Range<i64>) -> Range<i64> {
     a.start.min(b.start)..a.end.max(b.end)
 }
 
+/// Which of the stays `before` and `after` a stray's count it belongs to. Between their counts, it is
+/// the one whose clock can put it within its switches. If both can, there is no telling.
+fn home_of(
+    stray: &Stray,
+    [before, after]: [Option<usize>; 2],
+    stays: &[Stay],
+    solution: &[Estimate],
+) -> Option<usize> {
+    if before.is_some_and(|index| stray.count <= stays[index].last_count) {
+        return before;
+    }
+    let before = before.filter(|&index| {
+        let (stay, earliest) = (&stays[index], solution[index + 1].earliest);
+        let ticks = since(stay.reading, stray.end);
+        ticks >= stay.last_ticks && earliest.is_none_or(|time| time + ticks <= stay.limits.ends_by)
+    });
+    let after = after.filter(|&index| {
+        let (stay, latest) = (&stays[index], solution[index + 1].latest);
+        let ticks = since(stay.reading, stray.end);
+        let is_in = latest.is_none_or(|time| time + ticks >= stay.limits.from);
+        ticks <= 0 && (is_in || stay.limits.is_start_lost)
+    });
+    before.xor(after)
+}
+
 #[derive(Default)]
 struct Outcome {
     /// At first parallel to the stays.
@@ -173,15 +198,17 @@ impl Outcome {
                 Cpu::Ppe(_) => since(origin, stray.end),
                 Cpu::Spe(spe) => {
                     let key = |count| (stray.context, stray.run, spe, count);
-                    let home = (by_count.range(key(0)..=key(stray.count.saturating_add(1))))
-                        .map(|(_, &index)| index)
-                        .next_back()
-                        .filter(|&i| stray.count <= gathered.stays[i].last_count.saturating_add(1));
+                    let before = by_count.range(key(0)..=key(stray.count)).next_back();
+                    let after = by_count.range(key(stray.count)..=key(u32::MAX)).next();
+                    let around = [before, after].map(|entry| entry.map(|(_, &index)| index));
+                    let home = home_of(stray, around, &gathered.stays, solution);
                     self.add_stray(stray, home, neighbour)
                 }
             };
             let ticks = i128::from(end) - i128::from(neighbour);
-            loosenings.add(Constraint::Place, stray.slot, ticks.abs());
+            if stray.is_misplaced {
+                loosenings.add(Constraint::Place, stray.slot, ticks.abs());
+            }
         }
     }
 

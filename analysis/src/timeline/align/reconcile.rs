@@ -1,13 +1,17 @@
 //! Finds values that satisfy every edge, loosening the edges that rule all values out.
 //!
 //! Edges are accepted one at a time. One that the potential breaks pushes its two nodes apart, and
-//! each of them its neighbours, as far as they have no slack. The PPE never moves, so a push stays
-//! near its cause. If there is no room for it, the paths that blocked it form a negative cycle.
+//! each of them its neighbours, as far as they have no slack. The PPE never moves, and of the two
+//! nodes the one that drags fewer others along goes first, so a push stays near its cause. If there
+//! is no room for it, the paths that blocked it form a negative cycle.
 
 use super::graph::{Edge, PPE};
 use super::search::{Direction, Graph, Search};
 use crate::timeline::Constraint;
 use crate::timeline::loosening::Loosenings;
+
+/// How many nodes a push may visit before the other side has its turn. It doubles with each turn.
+const FIRST_BUDGET: usize = 16;
 
 pub(super) fn reconcile(graph: &mut Graph, search: &mut Search, loosenings: &mut Loosenings) {
     for index in 0..graph.edges.len() {
@@ -27,6 +31,8 @@ struct Cycle {
 
 enum Push {
     Done,
+    /// It would move more nodes than its budget, and has moved none.
+    TooWide,
     /// The PPE left too little room. These edges lead to it.
     Blocked(Vec<u32>),
     /// The edge's other node would have had to move too.
@@ -43,14 +49,31 @@ fn make_room(graph: &mut Graph, search: &mut Search, index: usize) -> Option<Cyc
     }
     let excess = |graph: &Graph| Some(-graph.slack(&graph.edges[index])?).filter(|&by| by > 0);
     let mut edges = Vec::new();
-    for (direction, node, other) in sides {
-        match push(graph, search, direction, (node, other), excess(graph)?) {
+    let mut is_blocked = [false; 2];
+    let (mut side, mut budget) = (0, FIRST_BUDGET);
+    while is_blocked != [true; 2] {
+        let (direction, node, other) = sides[side];
+        match push(
+            graph,
+            search,
+            direction,
+            (node, other),
+            excess(graph)?,
+            budget,
+        ) {
             Push::Done => return None,
-            Push::Blocked(path) => edges.extend(path),
+            Push::TooWide => budget *= 2,
+            Push::Blocked(path) => {
+                edges.extend(path);
+                is_blocked[side] = true;
+            }
             Push::Circular(mut cycle) => {
                 cycle.edges.push(index as u32);
                 return Some(cycle);
             }
+        }
+        if !is_blocked[1 - side] {
+            side = 1 - side;
         }
     }
     edges.push(index as u32);
@@ -65,11 +88,12 @@ fn push(
     direction: Direction,
     (node, other): (u32, u32),
     need: i128,
+    budget: usize,
 ) -> Push {
     search.start(direction, [(node, 0)]);
     // A long chain that moved only as far as it must would have to move again for the next edge.
     // So the search goes on for as long again as it had to, and half of the room found is taken.
-    let (mut room, mut credit) = (need, 0);
+    let (mut room, mut credit) = (need, 0_usize);
     let mut outcome = Push::Done;
     while let Some((nearest, distance)) = search.nearest() {
         if nearest == other && distance < need {
@@ -81,7 +105,14 @@ fn push(
             break;
         }
         room = room.max(distance);
-        credit += if distance < need { 1 } else { -1 };
+        credit = if distance < need {
+            credit + 1
+        } else {
+            credit - 1
+        };
+        if credit > budget {
+            return Push::TooWide;
+        }
         if nearest == PPE || credit == 0 {
             break;
         }

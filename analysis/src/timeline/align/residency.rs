@@ -100,6 +100,7 @@ impl Residencies {
             return Limits {
                 from: now,
                 ends_by: starts.find(|&time| time >= now).unwrap_or(i64::MAX),
+                is_start_lost: true,
                 is_end_lost: true,
             };
         };
@@ -109,6 +110,7 @@ impl Residencies {
         Limits {
             from: residency.from.map_or(now, |from| from.time),
             ends_by: residency.ends_by,
+            is_start_lost: residency.from.is_none(),
             is_end_lost: residency.to.is_none(),
         }
     }
@@ -118,6 +120,13 @@ impl Residencies {
 pub(super) struct Limits {
     pub(super) from: i64,
     pub(super) ends_by: i64,
+    pub(super) is_start_lost: bool,
     /// Whether the stay may have ended long before `ends_by`.
     pub(super) is_end_lost: bool,
+}
+
+impl Limits {
+    pub(super) fn are_both_lost(&self) -> bool {
+        self.is_start_lost && self.is_end_lost
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::residency::Limits;
-use crate::timeline::records::{Record, since};
+use crate::timeline::records::{Record, narrow, since};
 
 /// How many intervals may be open in one context as it is switched.
 const MAX_CARRIED: usize = 1024;
@@ -47,6 +47,24 @@ impl Stay {
             floor: limits.from,
             ceiling: i64::MAX,
             limits,
+        }
+    }
+
+    /// Takes in the records of a `later` stay, of which the first is at `offset`.
+    pub(super) fn absorb(&mut self, later: Self, offset: i64) {
+        let shift = |ticks: i64| narrow((ticks + offset).into());
+        self.slots.end = later.slots.end;
+        self.records += later.records;
+        self.last_count = later.last_count;
+        self.last_ticks = shift(later.last_ticks);
+        self.ends.start = self.ends.start.min(shift(later.ends.start));
+        self.ends.end = self.ends.end.max(shift(later.ends.end));
+        let is_early = |&start: &u64| !(0..=offset).contains(&since(self.reading, start));
+        (self.early_starts).extend(later.early_starts.into_iter().filter(is_early));
+        if self.limits.are_both_lost() {
+            self.floor = later.floor - offset;
+            self.ceiling = later.ceiling.saturating_sub(offset);
+            self.limits = later.limits;
         }
     }
 

@@ -12,7 +12,7 @@ use crate::timeline::records::{Cpu, Record, since};
 /// How many PPE records back the moment of a switch is looked for.
 const RECENT_RECORDS: usize = 4096;
 /// Strays beyond this many are left to the solver, so that a flood takes no more memory.
-const MAX_STRAYS: usize = 1 << 16;
+pub(super) const MAX_STRAYS: usize = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -60,25 +60,49 @@ enum Verdict {
 impl Sequence {
     /// Judges the record before `next`.
     #[inline]
-    fn push(&mut self, next: Mark, is_stray: fn([Mark; 3]) -> bool) -> Option<Verdict> {
+    fn push(
+        &mut self,
+        next: Mark,
+        is_stray: fn(Option<Mark>, Mark, Mark) -> bool,
+    ) -> Option<Verdict> {
         let last = self.last.replace(next)?;
-        if (self.before).is_some_and(|before| is_stray([before, last, next])) {
+        if is_stray(self.before, last, next) {
             return Some(Verdict::Stray(last.slot));
         }
         self.before = Some(last);
         Some(Verdict::Fits(last))
     }
+
+    /// The slot of a context's last record, if its count belongs earlier.
+    fn stray_at_end(&self) -> Option<u64> {
+        let (before, last) = (self.before?, self.last?);
+        counts_back(before, last).then_some(last.slot)
+    }
 }
 
-fn time_is_off([before, mark, next]: [Mark; 3]) -> bool {
-    let gap = since(before.time, next.time);
-    gap >= 0 && !(0..=gap).contains(&since(before.time, mark.time))
+fn counts_back(from: Mark, to: Mark) -> bool {
+    to.count.wrapping_sub(from.count).cast_signed() < 0
 }
 
-/// An SPE's clock may jump at a switch, so its time alone proves nothing.
-fn count_and_time_are_off(marks @ [before, mark, next]: [Mark; 3]) -> bool {
+fn time_is_between(before: Mark, mark: Mark, next: Mark) -> bool {
+    (0..=since(before.time, next.time)).contains(&since(before.time, mark.time))
+}
+
+fn time_is_off(before: Option<Mark>, mark: Mark, next: Mark) -> bool {
+    before.is_some_and(|before| {
+        since(before.time, next.time) >= 0 && !time_is_between(before, mark, next)
+    })
+}
+
+/// An SPE's clock may jump at a switch, so its time can clear a record but not accuse it.
+fn count_is_off(before: Option<Mark>, mark: Mark, next: Mark) -> bool {
+    let Some(before) = before else {
+        return counts_back(mark, next);
+    };
     let gap = next.count.wrapping_sub(before.count);
-    gap.cast_signed() >= 0 && mark.count.wrapping_sub(before.count) > gap && time_is_off(marks)
+    gap.cast_signed() >= 0
+        && mark.count.wrapping_sub(before.count) > gap
+        && !time_is_between(before, mark, next)
 }
 
 pub(super) struct Surveyor<'a> {
@@ -90,7 +114,8 @@ pub(super) struct Surveyor<'a> {
     /// Parallel to the layouts' types.
     is_recorded: Vec<bool>,
     ppe: Sequence,
-    contexts: HashMap<u64, Sequence>,
+    /// By address and run, since each run counts from 0.
+    contexts: HashMap<(u64, u32), Sequence>,
     /// The latest PPE records that are no strays.
     recent: VecDeque<Mark>,
 }
@@ -122,8 +147,11 @@ impl<'a> Surveyor<'a> {
         if let Cpu::Ppe(_) = record.cpu {
             return self.add_ppe(record, mark);
         }
-        let sequence = self.contexts.entry(record.thread).or_default();
-        if let Some(Verdict::Stray(slot)) = sequence.push(mark, count_and_time_are_off) {
+        let sequence = self
+            .contexts
+            .entry((record.thread, record.run))
+            .or_default();
+        if let Some(Verdict::Stray(slot)) = sequence.push(mark, count_is_off) {
             self.add_stray(slot);
         }
     }
@@ -186,6 +214,8 @@ impl<'a> Surveyor<'a> {
         let has_spes = !self.contexts.is_empty();
         self.survey.unrecorded = self.core.missing(has_spes, |index| self.is_recorded[index]);
         self.survey.origin = self.start_time.or(self.first_time).unwrap_or(0);
+        let at_ends = self.contexts.values().filter_map(Sequence::stray_at_end);
+        self.survey.strays.extend(at_ends);
         self.survey.strays.sort_unstable();
         self.survey
     }
