@@ -5,6 +5,7 @@ mod completions;
 mod config;
 mod decode;
 mod definitions;
+mod diff;
 mod document;
 mod existing;
 mod explain;
@@ -15,10 +16,13 @@ mod init;
 mod layout;
 mod lint;
 mod output;
+mod profiles;
+mod report;
 mod run;
 mod stats;
 mod timeline;
 mod validate;
+mod view;
 mod walk;
 mod window;
 
@@ -46,6 +50,8 @@ enum Command {
     Decode(decode::Args),
     Timeline(timeline::Args),
     Stats(stats::Args),
+    Report(report::Args),
+    Diff(diff::Args),
     Generate(generate::Args),
     Compat(compat::Args),
     Validate(validate::Args),
@@ -68,6 +74,8 @@ fn main() -> ExitCode {
         Command::Decode(args) => args.run(),
         Command::Timeline(args) => args.run(),
         Command::Stats(args) => args.run(),
+        Command::Report(args) => args.run(),
+        Command::Diff(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Compat(args) => args.run(),
         Command::Validate(args) => args.run(),

@@ -23,6 +23,10 @@ pub(crate) fn escape(bytes: &[u8], special: impl Fn(char) -> Option<&'static str
     text
 }
 
+pub(crate) fn for_terminal(text: &str) -> String {
+    escape(text.as_bytes(), |_| None)
+}
+
 /// For formats whose strings must be UTF-8: the text itself if it is, and otherwise escaped.
 pub(crate) fn unicode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| escape(bytes, |_| None).into(), Cow::from)

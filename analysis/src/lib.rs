@@ -4,9 +4,11 @@
 //! definition.
 
 pub mod check;
+mod columns;
 pub mod decode;
 mod escape;
 pub mod profile;
+pub mod report;
 mod selection;
 pub mod stats;
 mod svg;

@@ -19,6 +19,8 @@ pub struct Profile {
     pub(crate) events: Vec<Event>,
     /// No event is in two groups, and some may be in none.
     pub(crate) groups: Vec<Group>,
+    /// Whether this is of a PDT trace, and not of a recording.
+    pub(crate) is_trace: bool,
     pub(crate) machine: Machine,
     pub(crate) lost_samples: u64,
     pub(crate) warnings: Vec<String>,

@@ -20,6 +20,8 @@ pub struct Config {
     pub exclude: Vec<(String, String)>,
     /// How definitions are read and judged.
     pub settings: Settings,
+    /// Whether `report` and `diff` give each group of events one table.
+    pub report_group: Option<bool>,
 }
 
 impl Config {

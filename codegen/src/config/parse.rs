@@ -14,13 +14,14 @@ use crate::words;
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "paths",
     "exclude",
     "sysroot",
     "include-dirs",
     "deny-warnings",
     "rules",
+    "report",
 ];
 
 pub(super) fn parse(file: &Path, text: &str) -> Result<Config, String> {
@@ -43,6 +44,7 @@ pub(super) fn parse(file: &Path, text: &str) -> Result<Config, String> {
             "include-dirs" => settings.include_dirs = reader.list(value, Reader::folder)?,
             "deny-warnings" => settings.levels.deny_warnings = reader.boolean(value)?,
             "rules" => reader.rules(value, &mut settings.levels)?,
+            "report" => config.report_group = reader.report(value)?,
             _ => return Err(reader.unknown(key, &KEYS)),
         }
     }
@@ -73,6 +75,21 @@ impl Reader<'_> {
             levels.set(rule, level).map_err(at_value)?;
         }
         Ok(())
+    }
+
+    fn report(&self, value: &Value<'_>) -> Result<Option<bool>, String> {
+        let mut group = None;
+        for (key, value) in self.typed(value, "a table", DeValue::as_table)? {
+            match &**key.get_ref() {
+                "group" => group = Some(self.boolean(value)?),
+                name if KEYS.contains(&name) => {
+                    let reason = format!("put `{name}` above `[report]`");
+                    return Err(self.fault(key.span().start, reason));
+                }
+                _ => return Err(self.unknown(key, &["group"])),
+            }
+        }
+        Ok(group)
     }
 
     fn list<T>(

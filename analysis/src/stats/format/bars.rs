@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::iter;
 
-use super::columns::{self, Side};
 use super::{for_terminal, title};
+use crate::columns::{self, Side};
 use crate::stats::{Bucket, Counts, Table};
 use crate::time::Frequency;
 

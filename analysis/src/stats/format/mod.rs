@@ -1,7 +1,6 @@
 //! The ways to write a [`Table`].
 
 mod bars;
-mod columns;
 mod csv;
 mod json;
 mod svg;
@@ -10,7 +9,7 @@ mod tree;
 use std::io::{self, Write};
 
 use super::Table;
-use crate::escape::escape;
+use crate::escape::for_terminal;
 use crate::time::Frequency;
 
 /// How to write a [`Table`].
@@ -55,8 +54,4 @@ fn title(table: &Table, frequency: Frequency) -> String {
     let window = table.window();
     let length = frequency.show(window.end.abs_diff(window.start));
     format!("ticks {} to {} ({length})", window.start, window.end)
-}
-
-fn for_terminal(text: &str) -> String {
-    escape(text.as_bytes(), |_| None)
 }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::columns::{self, Side};
 use super::{for_terminal, title};
+use crate::columns::{self, Side};
 use crate::stats::table::total;
 use crate::stats::{Counts, Row, Table};
 use crate::time::Frequency;

@@ -1,0 +1,70 @@
+use std::fmt;
+
+use crate::profile::Key;
+
+/// Why a view makes no sense for its runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is nothing to report on.
+    NoRuns,
+    /// A key is asked for twice.
+    RepeatedKey(Key),
+    /// A key is asked for that a profile's grain does not keep.
+    TooCoarse(Key),
+    /// No event has this name.
+    UnknownEvent {
+        /// What was asked for.
+        name: String,
+        /// The events that there are.
+        known: Vec<String>,
+    },
+    /// This ratio is not two events with a slash between them.
+    NotARatio(String),
+    /// No table has both events of this ratio.
+    RatioAcrossTables(String),
+    /// The run of this name has none of the baseline's events.
+    NothingInCommon(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoRuns => write!(f, "there is no run to report on"),
+            Self::RepeatedKey(key) => write!(f, "the key `{}` is given twice", key.name()),
+            Self::TooCoarse(key) => write!(
+                f,
+                "cannot sort by `{}`, which the grain does not keep",
+                key.name()
+            ),
+            Self::UnknownEvent { name, known } => {
+                write!(f, "there is no event `{}`", name.escape_debug())?;
+                let mut separator = "; there are";
+                for event in known {
+                    write!(f, "{separator} `{}`", event.escape_debug())?;
+                    separator = ",";
+                }
+                Ok(())
+            }
+            Self::NotARatio(text) => write!(
+                f,
+                "`{}` is no ratio: expected two events, as in `cycles/instructions`",
+                text.escape_debug()
+            ),
+            Self::RatioAcrossTables(text) => write!(
+                f,
+                "no table has both events of `{}`: they must be shown, and be of one group \
+                 or joined by `--group`",
+                text.escape_debug()
+            ),
+            Self::NothingInCommon(run) => {
+                write!(
+                    f,
+                    "{run} has none of the events to compare with the baseline"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

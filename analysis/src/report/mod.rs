@@ -1,0 +1,79 @@
+//! The group view of one run, and the comparison of several.
+//!
+//! Both are the same tables, whose rows hold a cell for each event in each run.
+
+mod column;
+mod diff;
+mod error;
+mod events;
+mod format;
+mod rows;
+mod table;
+mod value;
+mod view;
+
+pub use diff::Method;
+pub use error::Error;
+pub use format::Format;
+pub use view::{Grouping, View};
+
+use crate::profile::Profile;
+use table::Table;
+
+/// A table for each group of events.
+#[derive(Debug)]
+pub struct Report<'a> {
+    view: &'a View,
+    /// The baseline comes first.
+    runs: &'a [Run],
+    method: Method,
+    tables: Vec<Table<'a>>,
+    warnings: Vec<String>,
+}
+
+/// A profile, and what a report calls it.
+#[derive(Debug)]
+pub struct Run {
+    /// Usually the input's path.
+    pub name: String,
+    /// What was read from it.
+    pub profile: Profile,
+}
+
+impl<'a> Report<'a> {
+    /// The group view of a run.
+    ///
+    /// # Errors
+    ///
+    /// If `view` asks for keys or events that the run does not have.
+    pub fn of(run: &'a Run, view: &'a View) -> Result<Self, Error> {
+        Self::diff(std::slice::from_ref(run), view, Method::Delta)
+    }
+
+    /// Compares each later run with the first.
+    ///
+    /// # Errors
+    ///
+    /// As [`Report::of`], and if a run has no event in common with the first.
+    pub fn diff(runs: &'a [Run], view: &'a View, method: Method) -> Result<Self, Error> {
+        view.check(runs)?;
+        let (mut tables, warnings) = events::arrange(runs, view)?;
+        rows::fill(&mut tables, runs, view);
+        Ok(Self {
+            view,
+            runs,
+            method,
+            tables,
+            warnings,
+        })
+    }
+
+    /// Which events could not be compared.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn is_diff(&self) -> bool {
+        self.runs.len() > 1
+    }
+}

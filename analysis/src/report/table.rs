@@ -1,0 +1,104 @@
+//! The one model behind every format: rows that hold an array of cells.
+
+use super::value::Value;
+use crate::profile::Cell;
+
+#[derive(Debug, Default)]
+pub(super) struct Table<'a> {
+    /// The name of the group, if the events are one.
+    pub(super) group: Option<&'a str>,
+    pub(super) members: Vec<Member<'a>>,
+    /// The member that orders the rows.
+    pub(super) leader: usize,
+    pub(super) ratios: Vec<Ratio>,
+    pub(super) rows: Vec<Row<'a>>,
+}
+
+/// An event, matched across the runs.
+#[derive(Clone, Debug)]
+pub(super) struct Member<'a> {
+    pub(super) name: &'a str,
+    /// The name, made unique: the second `cycles` of a run is `cycles#2`.
+    pub(super) label: String,
+    /// For each run, the event's index there.
+    pub(super) indexes: Vec<Option<usize>>,
+    /// For each run. `None` if the run did not measure the event, which is not the same as zero.
+    pub(super) totals: Vec<Option<Cell>>,
+}
+
+/// One member's period over another's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ratio {
+    pub(super) over: usize,
+    pub(super) under: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Row<'a> {
+    pub(super) key: Vec<Value<'a>>,
+    pub(super) is_kernel: bool,
+    /// For each member, a cell for each run.
+    pub(super) cells: Vec<Cell>,
+}
+
+/// A cell beside its event's total.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub(super) cell: Cell,
+    total: Cell,
+}
+
+impl Share {
+    pub(super) fn percent(self) -> f64 {
+        100.0 * self.cell.period as f64 / self.total.period.max(1) as f64
+    }
+}
+
+impl Table<'_> {
+    /// The group's name, or else its events'.
+    pub(super) fn name(&self) -> String {
+        self.group.map_or_else(|| self.event_names(), String::from)
+    }
+
+    pub(super) fn title(&self) -> String {
+        match self.group {
+            Some(group) => format!("{group} {{ {} }}", self.event_names()),
+            None => self.event_names(),
+        }
+    }
+
+    fn event_names(&self) -> String {
+        let names: Vec<_> = self.members.iter().map(|member| member.name).collect();
+        names.join(", ")
+    }
+
+    /// Where a row keeps the cell of `member` in `run`.
+    pub(super) fn slot(&self, member: usize, run: usize) -> usize {
+        member * self.members[member].totals.len() + run
+    }
+
+    pub(super) fn share(&self, row: &Row<'_>, member: usize, run: usize) -> Option<Share> {
+        let total = self.members[member].totals[run]?;
+        let cell = row.cells[self.slot(member, run)];
+        Some(Share { cell, total })
+    }
+
+    pub(super) fn ratio(&self, row: &Row<'_>, ratio: Ratio) -> Option<f64> {
+        let cell = |member| row.cells[self.slot(member, 0)];
+        quotient(cell(ratio.over), cell(ratio.under))
+    }
+
+    pub(super) fn total_ratio(&self, ratio: Ratio) -> Option<f64> {
+        let total = |member: usize| self.members[member].totals[0];
+        quotient(total(ratio.over)?, total(ratio.under)?)
+    }
+
+    pub(super) fn ratio_name(&self, ratio: Ratio) -> String {
+        let label = |member: usize| &self.members[member].label;
+        format!("{}/{}", label(ratio.over), label(ratio.under))
+    }
+}
+
+pub(super) fn quotient(over: Cell, under: Cell) -> Option<f64> {
+    (under.period > 0).then(|| over.period as f64 / under.period as f64)
+}

@@ -1,0 +1,54 @@
+//! The parts of a row's key.
+
+use std::borrow::Cow;
+
+use crate::escape::escape;
+use crate::profile::{Id, Key, Profile, Site, Symbol};
+
+/// Rows of equal weight are in this type's order, which is perf's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Value<'a> {
+    Number(u64),
+    Name(&'a [u8]),
+    /// A function's name, with the file and address that tell it from its namesakes.
+    Function(&'a str, &'a [u8], u64),
+    Address(u64),
+    Unknown,
+}
+
+impl<'a> Value<'a> {
+    /// Functions move between builds, so a diff knows them `by_name` alone.
+    pub(super) fn of(key: Key, site: Site, profile: &'a Profile, by_name: bool) -> Self {
+        let symbol = |id: Id<Symbol>| {
+            let symbol = &profile.symbols[id];
+            match &symbol.name {
+                Some(name) if by_name => Self::Name(name.as_bytes()),
+                Some(name) => Self::Function(name, &profile.dsos[symbol.dso].name, symbol.address),
+                None => Self::Address(symbol.address),
+            }
+        };
+        let value = match key {
+            Key::Comm => site.comm.map(|id| Self::Name(&profile.names[id])),
+            Key::Pid => site.pid.map(|pid| Self::Number(pid.into())),
+            Key::Tid => site.tid.map(Self::Number),
+            Key::Cpu => site.cpu.map(|id| Self::Name(&profile.names[id])),
+            Key::Dso => site.dso.map(|id| Self::Name(&profile.dsos[id].name)),
+            Key::Sym => site.symbol.map(symbol),
+        };
+        value.unwrap_or(Self::Unknown)
+    }
+
+    pub(super) fn spell(self) -> Cow<'a, [u8]> {
+        match self {
+            Self::Number(number) => number.to_string().into_bytes().into(),
+            Self::Name(name) => name.into(),
+            Self::Function(name, ..) => name.as_bytes().into(),
+            Self::Address(address) => format!("{address:#018x}").into_bytes().into(),
+            Self::Unknown => Cow::Borrowed(b"[unknown]"),
+        }
+    }
+
+    pub(super) fn for_terminal(self) -> String {
+        escape(&self.spell(), |_| None)
+    }
+}

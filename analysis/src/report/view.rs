@@ -1,0 +1,56 @@
+//! What a report is to show.
+
+use super::{Error, Run};
+use crate::profile::Key;
+
+/// What a report is to show.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct View {
+    /// What tells rows apart.
+    pub keys: Vec<Key>,
+    /// Which events share a table.
+    pub grouping: Grouping,
+    /// The events to keep, or none for all. Each string may list several, with commas between.
+    pub events: Vec<String>,
+    /// The event that orders its table's rows, in place of the leader.
+    pub sort_by: Option<String>,
+    /// A row is kept if it has at least this share of any event in any run.
+    pub percent_limit: f64,
+    /// Each `A/B` adds a column of one event's period over another's, in the first run.
+    pub ratios: Vec<String>,
+    /// Whether text has columns for the numbers of samples.
+    pub show_samples: bool,
+    /// Whether text has columns for the periods.
+    pub show_periods: bool,
+}
+
+/// Which events share a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grouping {
+    /// Those that were recorded as a group.
+    #[default]
+    Recorded,
+    /// The same, and all that are in no group.
+    Joined,
+    /// None.
+    Apart,
+}
+
+impl View {
+    pub(super) fn check(&self, runs: &[Run]) -> Result<(), Error> {
+        if runs.is_empty() {
+            return Err(Error::NoRuns);
+        }
+        for (place, &key) in self.keys.iter().enumerate() {
+            if self.keys[..place].contains(&key) {
+                return Err(Error::RepeatedKey(key));
+            }
+            if !runs.iter().all(|run| run.profile.grain.has(key)) {
+                return Err(Error::TooCoarse(key));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Recordings and traces, as `report` and `diff` read them.
+
+use std::path::{Path, PathBuf};
+use std::{panic, thread};
+
+use anyhow::{Result, ensure};
+use pexgen_analysis::profile::{Grain, Kind, Options, Profile};
+use pexgen_analysis::report;
+
+use crate::Outcome;
+use crate::definitions::Definitions;
+use crate::output::remark;
+use crate::run::Run;
+
+/// How many inputs are read at once, each by a thread.
+const AT_ONCE: usize = 16;
+
+#[derive(clap::Args)]
+pub(crate) struct Sources {
+    /// Look for binaries and their debug files below this folder
+    #[arg(long, value_name = "DIR")]
+    symfs: Option<PathBuf>,
+
+    /// Take the kernel's symbols from this copy of /proc/kallsyms
+    #[arg(long, value_name = "FILE")]
+    kallsyms: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) definitions: Definitions,
+}
+
+pub(crate) struct Profiles {
+    pub(crate) runs: Vec<report::Run>,
+    /// The files that no output may replace.
+    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) outcome: Outcome,
+}
+
+impl Sources {
+    /// Reads the inputs in parallel, and prints their faults and warnings.
+    pub(crate) fn read(&self, paths: &[PathBuf], grain: Grain) -> Result<Profiles> {
+        let piped = paths.iter().filter(|path| *path == Path::new("-")).count();
+        ensure!(piped <= 1, "standard input can be read only once");
+        let options = self.options(grain)?;
+        let mut profiles = Profiles {
+            runs: Vec::new(),
+            inputs: self.kallsyms.iter().cloned().collect(),
+            outcome: Outcome::Clean,
+        };
+        for batch in paths.chunks(AT_ONCE) {
+            for (path, read) in batch.iter().zip(self.read_batch(batch, &options)) {
+                let (profile, inputs) = read?;
+                profiles.inputs.extend(inputs);
+                profiles.add(path, profile);
+            }
+        }
+        Ok(profiles)
+    }
+
+    fn options(&self, grain: Grain) -> Result<Options> {
+        if let Some(folder) = &self.symfs {
+            ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        }
+        let mut options = Options::default();
+        options.grain = grain;
+        options.symfs = self.symfs.clone();
+        options.kallsyms = self.kallsyms.clone();
+        Ok(options)
+    }
+
+    fn read_batch(&self, paths: &[PathBuf], options: &Options) -> Vec<Result<Read>> {
+        thread::scope(|scope| {
+            let start = |path| scope.spawn(move || self.read_one(path, options));
+            let threads: Vec<_> = paths.iter().map(PathBuf::as_path).map(start).collect();
+            let ended = threads.into_iter().map(|thread| thread.join());
+            (ended.map(|read| read.unwrap_or_else(|cause| panic::resume_unwind(cause)))).collect()
+        })
+    }
+
+    fn read_one(&self, path: &Path, options: &Options) -> Result<Read> {
+        // Each reader replaces its arm's `bail!` with `Ok((profile, inputs))`.
+        let _ = options;
+        match Kind::of(path) {
+            Kind::Perf => anyhow::bail!("recordings cannot be read yet"),
+            Kind::Pdt => {
+                let run = Run::open(path, &self.definitions)?;
+                anyhow::bail!("{:?} cannot be read yet", run.inputs())
+            }
+        }
+    }
+}
+
+/// A profile, and the files that it came from.
+type Read = (Profile, Vec<PathBuf>);
+
+impl Profiles {
+    fn add(&mut self, path: &Path, profile: Profile) {
+        for fault in profile.faults() {
+            remark(format_args!("error: {fault}"));
+            self.outcome = Outcome::Errors;
+        }
+        for warning in profile.warnings() {
+            remark(format_args!("warning: {warning}"));
+        }
+        let name = path.display().to_string();
+        self.runs.push(report::Run { name, profile });
+    }
+}
