@@ -89,6 +89,17 @@ fn byte_order_files_empty_slots_and_reused_addresses_change_nothing() {
     });
 }
 
+/// Long enough for the aligner to forget old pairs of stretches, and to drop implied facts.
+#[test]
+fn bounds_stay_the_tightest_over_hundreds_of_stretches() {
+    assert_exact(&Simulation {
+        records: 40_000,
+        contexts: 16,
+        spes: 8,
+        ..Simulation::default()
+    });
+}
+
 #[test]
 fn switches_may_be_written_after_later_stretches() {
     assert_exact(&Simulation {

@@ -128,14 +128,39 @@ impl OrderEdges {
         self.revived += usize::from(edge.from.max(edge.to) <= self.newest);
         // Those that came back tell how many are in use at once.
         if self.by_pair.len() >= (96 * self.revived).clamp(LEAST_PAIRS, MOST_PAIRS) {
-            let known = &self.edges[self.edges.len() - self.by_pair.len()..];
-            self.newest = known
+            let first = self.edges.len() - self.by_pair.len();
+            self.newest = self.edges[first..]
                 .iter()
                 .fold(0, |n, edge| n.max(edge.from).max(edge.to));
             self.revived = 0;
             self.by_pair.clear();
+            drop_implied(&mut self.edges, first);
         }
         self.by_pair.insert(pair, self.edges.len());
         self.edges.push(edge);
     }
+}
+
+/// Drops the edges from `first` on that say no more than the way through the PPE, as most do.
+fn drop_implied(edges: &mut Vec<Edge>, first: usize) {
+    // For each node, the weights to the PPE and back from it.
+    let mut ties: HashMap<u32, [Option<i64>; 2]> = HashMap::default();
+    for edge in &edges[first..] {
+        let (node, side) = match (edge.from, edge.to) {
+            (node, PPE) => (node, 0),
+            (PPE, node) => (node, 1),
+            _ => continue,
+        };
+        ties.entry(node).or_default()[side] = Some(edge.tightest.weight);
+    }
+    // Ties that contradict each other will be loosened, and then imply nothing.
+    let sound_ties = |node| {
+        let [to, back] = ties.get(&node)?.map(|weight| weight.map(i128::from));
+        to.zip(back).filter(|(to, back)| to + back >= 0)
+    };
+    let is_implied = |edge: &mut Edge| {
+        (sound_ties(edge.from).zip(sound_ties(edge.to)))
+            .is_some_and(|((to, _), (_, back))| to + back <= edge.tightest.weight.into())
+    };
+    edges.extract_if(first.., is_implied).for_each(drop);
 }

@@ -1,5 +1,7 @@
 //! The earliest and latest value of each node: its shortest paths to and from the PPE.
 
+use std::thread;
+
 use super::graph::{Edge, PPE};
 use super::reconcile::reconcile;
 use super::search::{Direction, Graph, Search};
@@ -36,13 +38,16 @@ pub(super) fn solve(
     let mut graph = Graph::new(edges, potential);
     reconcile(&mut graph, &mut search, loosenings);
 
-    let mut bounds = |direction| {
-        let mut values = vec![None; graph.potential.len()];
+    let bounds = |search: &mut Search, direction, values: &mut [Option<i64>]| {
         values[PPE as usize] = Some(0);
-        fill(&graph, &mut search, direction, &mut values);
-        values
+        fill(&graph, search, direction, values);
     };
-    let (earliest, latest) = (bounds(Direction::Later), bounds(Direction::Earlier));
+    let nodes = graph.potential.len();
+    let (mut earliest, mut latest) = (vec![None; nodes], vec![None; nodes]);
+    thread::scope(|scope| {
+        scope.spawn(|| bounds(&mut Search::new(nodes), Direction::Later, &mut earliest));
+        bounds(&mut search, Direction::Earlier, &mut latest);
+    });
 
     // Rounding every middle the same way keeps them consistent with each other.
     let middle = |(a, b): (&Option<i64>, &Option<i64>)| Some(((*a)? + (*b)?).div_euclid(2));
