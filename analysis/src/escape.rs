@@ -37,7 +37,7 @@ fn steers_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-fn push_bytes(text: &mut String, bytes: &[u8]) {
+pub(crate) fn push_bytes(text: &mut String, bytes: &[u8]) {
     for byte in bytes {
         let _ = write!(text, "\\x{byte:02x}");
     }

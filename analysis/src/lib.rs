@@ -12,6 +12,7 @@ pub mod report;
 mod selection;
 pub mod stats;
 mod svg;
+mod symbols;
 pub mod time;
 pub mod timeline;
 

@@ -1,0 +1,246 @@
+//! The kernel's symbols, from a list in the format of `/proc/kallsyms`.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use object::NativeEndian;
+use object::elf::{ELF_NOTE_GNU, FileHeader64, NT_GNU_BUILD_ID};
+use object::read::elf::NoteIterator;
+use quick_xml::encoding::DecodingReader;
+
+use super::Unusable;
+use super::locate::same_build;
+use super::table::{Binding, Builder, Entry, Table, through_next_page};
+
+const RUNNING: &str = "/proc/kallsyms";
+
+/// The kernel allows a name 512 bytes.
+const LONGEST_LINE: u64 = 4096;
+
+/// What a recording says of its kernel.
+#[derive(Default)]
+pub(crate) struct RecordedKernel<'a> {
+    pub build_id: Option<&'a [u8]>,
+    /// As `uname -r` prints it. It decides only if there is no build id.
+    pub release: Option<&'a str>,
+    /// A symbol and its address, from the mapping `[kernel.kallsyms]_text` and its offset.
+    pub anchor: Option<(&'a str, u64)>,
+}
+
+impl RecordedKernel<'_> {
+    fn is_running(&self) -> bool {
+        match (self.build_id, running_build_id()) {
+            (Some(recorded), Some(running)) => same_build(recorded, &running),
+            _ => fs::read_to_string("/proc/sys/kernel/osrelease")
+                .is_ok_and(|running| Some(running.trim()) == self.release),
+        }
+    }
+}
+
+fn running_build_id() -> Option<Vec<u8>> {
+    let notes = fs::read("/sys/kernel/notes").ok()?;
+    NoteIterator::<FileHeader64<NativeEndian>>::new(NativeEndian, 4, &notes)
+        .ok()?
+        .map_while(Result::ok)
+        .find(|note| note.name() == ELF_NOTE_GNU && note.n_type(NativeEndian) == NT_GNU_BUILD_ID)
+        .map(|note| note.desc().into())
+}
+
+/// Each boot puts the kernel elsewhere. Its modules move apart from it, and are taken as listed.
+#[derive(Default)]
+pub(super) struct Relocation {
+    /// The first and the last address that the list gives the kernel itself.
+    image: Option<(u64, u64)>,
+    /// A listed address less the recorded one.
+    shift: u64,
+}
+
+impl Relocation {
+    pub(super) fn listed(&self, recorded: u64) -> u64 {
+        Some(recorded.wrapping_add(self.shift))
+            .filter(|&at| self.is_in_image(at))
+            .unwrap_or(recorded)
+    }
+
+    pub(super) fn recorded(&self, listed: u64) -> u64 {
+        listed.wrapping_sub(if self.is_in_image(listed) {
+            self.shift
+        } else {
+            0
+        })
+    }
+
+    fn is_in_image(&self, listed: u64) -> bool {
+        self.image.is_some_and(|(first, last)| {
+            (first..last.saturating_add(through_next_page(last))).contains(&listed)
+        })
+    }
+}
+
+pub(super) fn load(
+    given: Option<&Path>,
+    recorded: &RecordedKernel<'_>,
+) -> Result<(Table, Relocation), Unusable> {
+    let path = given.unwrap_or(Path::new(RUNNING));
+    if given.is_none() && !recorded.is_running() {
+        let cause = "the recording is of another kernel; give its list with --kallsyms";
+        return Err(Unusable::new(path, cause));
+    }
+    File::open(path)
+        .and_then(|file| read(DecodingReader::new(BufReader::new(file)), recorded.anchor))
+        .map_err(|error| Unusable::new(path, error))
+}
+
+fn read(mut input: impl BufRead, anchor: Option<(&str, u64)>) -> io::Result<(Table, Relocation)> {
+    let mut list = List::default();
+    let mut text = String::new();
+    for number in 1_u64.. {
+        text.clear();
+        if input.by_ref().take(LONGEST_LINE).read_line(&mut text)? == 0 {
+            break;
+        }
+        match Line::parse(&text) {
+            Some(line) => list.add(&line, anchor),
+            None if text.trim().is_empty() => {}
+            None => {
+                let cause = format!("line {number} is not an address, a type and a name");
+                return Err(io::Error::other(cause));
+            }
+        }
+    }
+    list.finish()
+}
+
+struct Line<'a> {
+    address: u64,
+    kind: u8,
+    name: &'a str,
+    is_in_module: bool,
+}
+
+impl<'a> Line<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let mut words = text.split_ascii_whitespace();
+        let address = u64::from_str_radix(words.next()?, 16).ok()?;
+        let &[kind] = words.next()?.as_bytes() else {
+            return None;
+        };
+        let name = words.next()?;
+        Some(Self {
+            address,
+            kind,
+            name,
+            is_in_module: words.next().is_some(),
+        })
+    }
+}
+
+#[derive(Default)]
+struct List {
+    builder: Builder,
+    relocation: Relocation,
+    last_in_modules: Option<u64>,
+}
+
+impl List {
+    fn add(&mut self, line: &Line<'_>, anchor: Option<(&str, u64)>) {
+        let start = line.address;
+        if let Some((name, recorded)) = anchor
+            && name == line.name
+            && recorded != 0
+            && !line.is_in_module
+        {
+            self.relocation.shift = start.wrapping_sub(recorded);
+        }
+        let binding = match line.kind {
+            _ if start == 0 || line.name.starts_with('$') => return,
+            b'W' => Binding::Weak,
+            b'T' | b'D' | b'B' => Binding::Global,
+            b't' | b'w' | b'd' | b'b' => Binding::Local,
+            _ => return,
+        };
+        if line.is_in_module {
+            self.last_in_modules = self.last_in_modules.max(Some(start));
+        } else {
+            let (first, last) = self.relocation.image.unwrap_or((start, start));
+            self.relocation.image = Some((first.min(start), last.max(start)));
+        }
+        let name = self.builder.names.len();
+        self.builder.entries.push(Entry {
+            start,
+            size: 0,
+            name,
+            binding,
+        });
+        self.builder.names.extend(line.name.as_bytes());
+        self.builder.names.push(0);
+    }
+
+    fn finish(mut self) -> io::Result<(Table, Relocation)> {
+        if self.builder.entries.is_empty() {
+            let cause = "it gives no addresses, which the kernel hides unless root reads them";
+            return Err(io::Error::other(cause));
+        }
+        self.builder.fill_sizes();
+        // The last symbol of the kernel, or of the modules, does not reach across to the other.
+        let ends = [
+            self.relocation.image.map(|(_, last)| last),
+            self.last_in_modules,
+        ];
+        for entry in &mut self.builder.entries {
+            if ends.contains(&Some(entry.start)) {
+                entry.size = entry.size.min(through_next_page(entry.start));
+            }
+        }
+        Ok((self.builder.finish(), self.relocation))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIST: &str = "\
+ffffffff81000000 T _stext
+ffffffff81000000 T _text
+ffffffff81000100 t idle
+ffffffff81000180 r constant
+ffffffff81000200 T last
+ffffffffc0000000 t probe\t[disk]
+";
+
+    fn name(list: &[u8], text_at: u64, address: u64) -> Option<String> {
+        let (table, relocation) =
+            read(DecodingReader::new(list), Some(("_text", text_at))).unwrap();
+        Some(table.symbol(table.find(relocation.listed(address))?).name)
+    }
+
+    #[test]
+    fn a_list_from_another_boot_is_relocated() {
+        let name = |address| name(LIST.as_bytes(), 0xffff_ffff_9a00_0000, address);
+        assert_eq!(name(0xffff_ffff_9a00_0010).unwrap(), "_text");
+        assert_eq!(name(0xffff_ffff_9a00_01ff).unwrap(), "idle");
+        assert_eq!(name(0xffff_ffff_9a10_0000), None);
+        assert_eq!(name(0xffff_ffff_c000_0010).unwrap(), "probe");
+    }
+
+    #[test]
+    fn it_does_not_matter_how_the_list_was_saved() {
+        let text = format!(
+            "\u{feff}{}\r\n",
+            LIST.replace('\n', " \r\n").replace(' ', "\t ")
+        );
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for list in [text.as_bytes(), &utf16] {
+            assert_eq!(name(list, 0, 0xffff_ffff_8100_0100).unwrap(), "idle");
+        }
+    }
+
+    #[test]
+    fn a_useless_list_says_why() {
+        let cause = |list: &str| read(list.as_bytes(), None).err().unwrap().to_string();
+        assert!(cause("0000000000000000 T _text\n").contains("no addresses"));
+        assert!(cause("10 T one\n20 two\n").starts_with("line 2 "));
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds a binary and its debug file, and refuses those of another build.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use super::elf::Elf;
+use super::table::{Builder, Table};
+use super::{Unusable, hex};
+
+const DEBUG_FOLDER: &str = "/usr/lib/debug";
+
+/// perf keeps at most this much of a build id, and older versions pad a shorter one with zeros.
+const RECORDED_ID: usize = 20;
+
+pub(super) struct Files {
+    pub binary: Elf,
+    debug: Option<Elf>,
+}
+
+impl Files {
+    /// `None` if `path` never named a file.
+    pub(super) fn find(
+        path: &Path,
+        build_id: Option<&[u8]>,
+        symfs: Option<&Path>,
+    ) -> Result<Option<Self>, Unusable> {
+        let build_id = build_id.filter(|id| id.iter().any(|&byte| byte != 0));
+        let root = Root(symfs);
+        let binary = if path == Path::new("[vdso]") {
+            build_id.and_then(cached_vdso)
+        } else if is_file_name(path) {
+            let stand_in = || open_build(&root.by_build_id(build_id?), build_id).ok();
+            Some(open_build(&root.join(path), build_id).or_else(|error| stand_in().ok_or(error))?)
+        } else {
+            None
+        };
+        Ok(binary.map(|binary| Self {
+            debug: root.debug_file(path, &binary),
+            binary,
+        }))
+    }
+
+    pub(super) fn table(&self) -> Result<Table, Unusable> {
+        let mut builder = Builder::default();
+        let debug = self.debug.as_ref().filter(|debug| debug.facts.has_symtab);
+        debug.unwrap_or(&self.binary).add_symbols(&mut builder)?;
+        self.binary.add_stubs(&mut builder)?;
+        Ok(builder.finish())
+    }
+}
+
+/// The kernel names other mappings `[heap]`, `//anon`, `/memfd:jit (deleted)` and so on.
+fn is_file_name(path: &Path) -> bool {
+    let name = path.as_os_str().as_encoded_bytes();
+    let others = ["//anon", "/anon_hugepage", "/dev/zero", "/memfd:", "/SYSV"];
+    name.starts_with(b"/")
+        && !others
+            .iter()
+            .any(|other| name.starts_with(other.as_bytes()))
+}
+
+/// The vDSO is in no file, but `perf record` saves a copy.
+fn cached_vdso(id: &[u8]) -> Option<Elf> {
+    let folder = std::env::home_dir()?.join(".debug").join(id_path(id));
+    open_build(&folder.join("vdso"), Some(id)).ok()
+}
+
+fn id_path(id: &[u8]) -> String {
+    let (first, rest) = id.split_at(id.len().min(1));
+    format!(".build-id/{}/{}", hex(first), hex(rest))
+}
+
+fn open_build(path: &Path, wanted: Option<&[u8]>) -> Result<Elf, Unusable> {
+    let file = Elf::open(path)?;
+    match (wanted, file.facts.build_id.as_deref()) {
+        (Some(wanted), found) if !found.is_some_and(|found| same_build(found, wanted)) => {
+            let (found, wanted) = (found.map_or("missing".into(), hex), hex(wanted));
+            let cause = format!("its build id is {found}, but {wanted} was recorded");
+            Err(Unusable::new(path, cause))
+        }
+        _ => Ok(file),
+    }
+}
+
+pub(super) fn same_build(one: &[u8], other: &[u8]) -> bool {
+    (0..RECORDED_ID).all(|at| one.get(at).unwrap_or(&0) == other.get(at).unwrap_or(&0))
+}
+
+/// The folder that stands for the recorded machine's `/`.
+pub(super) struct Root<'a>(pub Option<&'a Path>);
+
+impl Root<'_> {
+    fn join(&self, path: &Path) -> PathBuf {
+        self.0
+            .map_or_else(|| path.into(), |root| beneath(root, path))
+    }
+
+    fn by_build_id(&self, id: &[u8]) -> PathBuf {
+        self.join(&Path::new(DEBUG_FOLDER).join(id_path(id) + ".debug"))
+    }
+
+    /// Looks where gdb and perf do.
+    pub(super) fn debug_file(&self, path: &Path, binary: &Elf) -> Option<Elf> {
+        if binary.facts.has_symtab && binary.facts.has_lines {
+            return None;
+        }
+        let (id, link) = (binary.facts.build_id.as_deref(), &binary.facts.debug_link);
+        let mirrored = beneath(Path::new(DEBUG_FOLDER), path);
+        let mut places = vec![mirrored.with_added_extension("debug"), mirrored.clone()];
+        if let Some((name, _)) = link {
+            let hidden = path.with_file_name(".debug").join(name);
+            places.extend([
+                path.with_file_name(name),
+                hidden,
+                mirrored.with_file_name(name),
+            ]);
+        }
+        let by_id = id.map(|id| self.by_build_id(id));
+        by_id
+            .into_iter()
+            .chain(places.iter().map(|place| self.join(place)))
+            .filter(|place| *place != binary.path)
+            .filter_map(|place| open_build(&place, id).ok())
+            .find(|debug| {
+                id.is_some()
+                    || link
+                        .as_ref()
+                        .is_some_and(|(_, sum)| checksum(&debug.path) == Some(*sum))
+            })
+    }
+}
+
+fn beneath(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path.strip_prefix("/").unwrap_or(path))
+}
+
+fn checksum(path: &Path) -> Option<u32> {
+    let mut input = BufReader::new(File::open(path).ok()?);
+    let mut hasher = crc32fast::Hasher::new();
+    loop {
+        let block = input.fill_buf().ok()?;
+        if block.is_empty() {
+            return Some(hasher.finalize());
+        }
+        hasher.update(block);
+        let length = block.len();
+        input.consume(length);
+    }
+}

@@ -1,0 +1,150 @@
+//! Names for addresses, from ELF files and from kallsyms, chosen and spelt as perf does.
+
+mod code;
+mod demangle;
+mod elf;
+mod kallsyms;
+mod locate;
+mod table;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub(crate) use code::{Code, SourceLine};
+pub(crate) use kallsyms::RecordedKernel;
+use locate::Files;
+use table::Table;
+
+/// A function, or whatever else a symbol names.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Symbol {
+    /// Demangled. It may hold any character.
+    pub name: String,
+    /// In the terms of [`Symbols::address`].
+    pub start: u64,
+    pub size: u64,
+}
+
+/// Tells apart the symbols of one [`Symbols`], even those of one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SymbolIndex(u32);
+
+/// The symbols of one binary, or of the kernel and its modules. The default has none.
+#[derive(Default)]
+pub(crate) struct Symbols {
+    table: Table,
+    space: Space,
+    file: Option<PathBuf>,
+}
+
+/// How the addresses that are asked for become those of the table.
+enum Space {
+    File(elf::Segments),
+    Kernel(kallsyms::Relocation),
+}
+
+impl Default for Space {
+    fn default() -> Self {
+        Self::File(elf::Segments::default())
+    }
+}
+
+impl Symbols {
+    /// Reads the symbols of what was mapped from `path`. What never was a file, such as `//anon`,
+    /// has none.
+    pub(crate) fn of_binary(
+        path: &Path,
+        build_id: Option<&[u8]>,
+        symfs: Option<&Path>,
+    ) -> Result<Self, Unusable> {
+        let Some(files) = Files::find(path, build_id, symfs)? else {
+            return Ok(Self::default());
+        };
+        Ok(Self {
+            table: files.table()?,
+            space: Space::File(files.binary.segments),
+            file: Some(files.binary.path),
+        })
+    }
+
+    /// Reads `kallsyms`, or else the running kernel's list if that kernel is the recorded one.
+    pub(crate) fn of_kernel(
+        kallsyms: Option<&Path>,
+        recorded: &RecordedKernel<'_>,
+    ) -> Result<Self, Unusable> {
+        let (table, relocation) = kallsyms::load(kallsyms, recorded)?;
+        Ok(Self {
+            table,
+            space: Space::Kernel(relocation),
+            file: None,
+        })
+    }
+
+    /// The ELF file that was found to be the binary.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The address that the linker gave an offset in the binary's file, as `nm` shows it. A place in
+    /// the kernel is an address already.
+    pub(crate) fn address(&self, place: u64) -> Option<u64> {
+        match &self.space {
+            Space::File(segments) => segments.address_of(place),
+            Space::Kernel(_) => Some(place),
+        }
+    }
+
+    /// The symbol at an offset in the binary's file, or at a recorded address of the kernel.
+    pub(crate) fn find(&self, place: u64) -> Option<SymbolIndex> {
+        self.table.find(match &self.space {
+            Space::File(segments) => segments.address_of(place)?,
+            Space::Kernel(relocation) => relocation.listed(place),
+        })
+    }
+
+    /// Demangles, so ask once for each symbol.
+    pub(crate) fn symbol(&self, index: SymbolIndex) -> Symbol {
+        let mut symbol = self.table.symbol(index);
+        if let Space::Kernel(relocation) = &self.space {
+            symbol.start = relocation.recorded(symbol.start);
+        }
+        symbol
+    }
+}
+
+/// Why a file gives no symbols. Its text is a whole remark.
+#[derive(Debug)]
+pub(crate) struct Unusable {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Unusable {
+    fn new(path: &Path, cause: impl fmt::Display) -> Self {
+        Self {
+            path: path.into(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Unusable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = crate::escape::escape(self.path.as_os_str().as_encoded_bytes(), |_| None);
+        write!(f, "no symbols from {path}: {}", self.cause)
+    }
+}
+
+impl std::error::Error for Unusable {}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A path as a run spells it.
+pub(crate) fn path_of(bytes: &[u8]) -> PathBuf {
+    cfg_select! {
+        unix => <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into(),
+        _ => String::from_utf8_lossy(bytes).into_owned().into(),
+    }
+}
