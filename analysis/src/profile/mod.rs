@@ -6,6 +6,7 @@ mod builder;
 mod input;
 mod interner;
 mod site;
+mod trace;
 
 pub(crate) use builder::Builder;
 pub use input::{Kind, Options};

@@ -1,0 +1,106 @@
+//! A run's `.maps`, which is a copy of `/proc/PID/maps`.
+
+use std::fs;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use quick_xml::encoding::DecodingReader;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Mapping {
+    pub addresses: Range<u64>,
+    pub is_code: bool,
+    pub offset: u64,
+    pub path: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(super) struct Maps {
+    /// In order of address.
+    pub mappings: Vec<Mapping>,
+    /// The number of the first line that is no mapping.
+    pub bad_line: Option<usize>,
+}
+
+impl Maps {
+    pub(super) fn read(path: &Path) -> io::Result<Self> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        Ok(Self::parse(&fs::read(path)?))
+    }
+
+    fn parse(bytes: &[u8]) -> Self {
+        // What is no text in any encoding has paths that are not UTF-8.
+        let mut decoded = Vec::new();
+        let is_text = DecodingReader::new(bytes).read_to_end(&mut decoded).is_ok();
+        let lines = if is_text { &decoded[..] } else { bytes }.split(|&byte| byte == b'\n');
+        let mut maps = Self::default();
+        for (number, line) in (1..).zip(lines.map(<[u8]>::trim_ascii)) {
+            match mapping(line) {
+                Some(mapping) => maps.mappings.push(mapping),
+                None if line.is_empty() => {}
+                None => maps.bad_line = maps.bad_line.or(Some(number)),
+            }
+        }
+        maps.mappings.sort_by_key(|mapping| mapping.addresses.start);
+        maps
+    }
+}
+
+fn mapping(mut line: &[u8]) -> Option<Mapping> {
+    let mut word = || {
+        let end = line
+            .iter()
+            .position(u8::is_ascii_whitespace)
+            .unwrap_or(line.len());
+        let (word, rest) = line.split_at(end);
+        line = rest.trim_ascii_start();
+        str::from_utf8(word).ok().filter(|word| !word.is_empty())
+    };
+    let hexadecimal = |digits| u64::from_str_radix(digits, 16).ok();
+    let (start, end) = word()?.split_once('-')?;
+    let (permissions, offset, _device, _inode) = (word()?, word()?, word()?, word()?);
+    Some(Mapping {
+        addresses: hexadecimal(start)?..hexadecimal(end)?,
+        is_code: permissions.contains('x'),
+        offset: hexadecimal(offset)?,
+        path: Vec::from(if line.is_empty() {
+            &b"//anon"[..]
+        } else {
+            line
+        }),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LINE: &str = "10000000-10002000 r-xp 00001000 08:03 4711      /home/my run/solver";
+
+    #[test]
+    fn it_does_not_matter_how_the_file_was_saved() {
+        let saved = format!("\u{feff}{}\r\n\r\n", LINE.replacen(' ', "\t ", 3));
+        let utf16: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [LINE.as_bytes(), saved.as_bytes(), &utf16] {
+            let maps = Maps::parse(bytes);
+            let path = b"/home/my run/solver".into();
+            let expected = Mapping {
+                addresses: 0x1000_0000..0x1000_2000,
+                is_code: true,
+                offset: 0x1000,
+                path,
+            };
+            assert_eq!((maps.mappings, maps.bad_line), (vec![expected], None));
+        }
+    }
+
+    #[test]
+    fn a_bad_line_costs_no_other() {
+        let maps = Maps::parse(&[b"\n1-2 r-xp\n", LINE.as_bytes(), b"\xff\n"].concat());
+        assert_eq!(maps.bad_line, Some(2));
+        assert!(maps.mappings[0].path.ends_with(b"solver\xff"));
+    }
+}

@@ -1,0 +1,127 @@
+//! A PDT run as a profile: each record is a sample at its program counter.
+
+mod maps;
+mod places;
+
+use foldhash::HashMap;
+use pexgen_runtime::core_events::TRACE_START;
+use pexgen_runtime::glue::Value as _;
+use pexgen_runtime::layout::{Layouts, Value};
+use pexgen_runtime::{PpeHeader, RecordKind, SpeHeader, TraceSet};
+
+use self::places::Places;
+use super::{Builder, Event, Group, Key, Options, Profile, Site};
+use crate::check::Summary;
+use crate::timeline::{Alignment, Cpu, Error, Placed};
+
+impl Profile {
+    /// Reads a PDT run. An interval weighs its duration in ticks, and any other record 1.
+    pub fn of_trace(set: &TraceSet, layouts: &Layouts, options: &Options) -> Result<Self, Error> {
+        let mut builder = Builder::new(options.grain);
+        // An interval that spans a context switch starts on one clock and ends on another.
+        let alignment = align(set, layouts, &mut builder.profile)?;
+        builder.profile.events = layouts
+            .types()
+            .iter()
+            .map(|layout| Event {
+                name: layout.name.clone(),
+                sampling_period: Some(1),
+                ..Event::default()
+            })
+            .collect();
+        let mut places = Places::of(set, options, &mut builder.profile);
+        let comm = places
+            .command()
+            .map(|name| builder.profile.names.intern(name));
+        let (mut cpus, mut pid) = (HashMap::default(), None);
+        alignment.clocks().place(set, layouts, |record| {
+            pid = pid.or_else(|| started_process(record, layouts));
+            let profile = &mut builder.profile;
+            let name_cpu = || profile.names.intern(record.cpu.to_string().into());
+            let site = Site {
+                cpu: Some(*cpus.entry(record.cpu).or_insert_with(name_cpu)),
+                tid: Some(record.thread),
+                comm,
+                ..locate(record, layouts, &mut places, profile)
+            };
+            builder.add(site, record.type_index, weight(record, layouts));
+            Ok(())
+        })?;
+        let mut profile = builder.finish();
+        for entry in &mut profile.entries {
+            entry.site.pid = pid.filter(|_| options.grain.has(Key::Pid));
+        }
+        group_recorded_types(&mut profile, layouts);
+        Ok(profile)
+    }
+}
+
+fn align(set: &TraceSet, layouts: &Layouts, profile: &mut Profile) -> Result<Alignment, Error> {
+    let mut faults = Summary::new(set, layouts);
+    let alignment = Alignment::of(set, layouts, drop, |error| faults.add_error(&error))?;
+    profile
+        .faults
+        .extend(faults.finish().iter().map(ToString::to_string));
+    profile.warnings.extend(alignment.remarks());
+    Ok(alignment)
+}
+
+fn locate(
+    record: &Placed<'_>,
+    layouts: &Layouts,
+    places: &mut Places<'_>,
+    profile: &mut Profile,
+) -> Site {
+    let (bytes, order) = (record.slot.bytes(), layouts.byte_order);
+    match record.cpu {
+        Cpu::Ppe(_) => places.in_process(PpeHeader::load(bytes, 0, order).program_counter, profile),
+        Cpu::Spe(_) => {
+            places.in_local_store(SpeHeader::load(bytes, 0, order).program_counter, profile)
+        }
+    }
+}
+
+fn weight(record: &Placed<'_>, layouts: &Layouts) -> u64 {
+    match layouts.types()[record.type_index].kind {
+        RecordKind::Interval => record
+            .end
+            .saturating_sub(record.start)
+            .try_into()
+            .unwrap_or(0),
+        _ => 1,
+    }
+}
+
+fn started_process(record: &Placed<'_>, layouts: &Layouts) -> Option<u32> {
+    let layout =
+        Some(&layouts.types()[record.type_index]).filter(|it| it.name == TRACE_START.name)?;
+    let field = layout.payload().find(|field| field.name == "pid")?;
+    match field.read(record.slot.bytes(), layouts.byte_order) {
+        Value::Integer(pid) => pid.try_into().ok(),
+        _ => None,
+    }
+}
+
+/// Drops the types that have no records, and puts the others in their groups.
+fn group_recorded_types(profile: &mut Profile, layouts: &Layouts) {
+    let is_recorded = |event: &Event| event.total.samples > 0;
+    let recorded: Vec<_> = (0..profile.events.len())
+        .filter(|&at| is_recorded(&profile.events[at]))
+        .collect();
+    profile.events.retain(is_recorded);
+    for entry in &mut profile.entries {
+        entry.event = recorded.partition_point(|&index| index < entry.event);
+    }
+    profile.groups = (layouts.groups().iter())
+        .map(|group| Group {
+            name: Some(group.name.clone()),
+            members: Vec::new(),
+        })
+        .collect();
+    for (event, &index) in recorded.iter().enumerate() {
+        profile.groups[layouts.types()[index].group]
+            .members
+            .push(event);
+    }
+    profile.groups.retain(|group| !group.members.is_empty());
+}

@@ -1,0 +1,185 @@
+//! The binary and the symbol at a program counter.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use pexgen_runtime::TraceSet;
+
+use super::maps::{Mapping, Maps};
+use crate::escape::escape;
+use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
+use crate::symbols::{SymbolIndex, Symbols, path_of};
+
+pub(super) struct Places<'a> {
+    options: &'a Options,
+    maps_path: PathBuf,
+    mappings: Vec<Mapping>,
+    /// Those that have been hit, by path.
+    binaries: HashMap<Vec<u8>, Binary>,
+    unmapped: Id<Dso>,
+    local_store: Id<Dso>,
+}
+
+struct Binary {
+    dso: Id<Dso>,
+    symbols: Symbols,
+    hit: HashMap<SymbolIndex, Id<Symbol>>,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn of(set: &TraceSet, options: &'a Options, profile: &mut Profile) -> Self {
+        let maps_path = set.prefix().with_added_extension("maps");
+        let is_needed = [Key::Comm, Key::Dso, Key::Sym]
+            .iter()
+            .any(|&key| options.grain.has(key));
+        Self {
+            options,
+            mappings: if is_needed {
+                read_maps(&maps_path, profile)
+            } else {
+                Vec::new()
+            },
+            maps_path,
+            binaries: HashMap::default(),
+            unmapped: profile.dsos.intern(dso(b"[unknown]", None)),
+            local_store: profile.dsos.intern(dso(b"[spe]", None)),
+        }
+    }
+
+    /// The program's name: that of the first file of code which is no library.
+    pub(super) fn command(&self) -> Option<Vec<u8>> {
+        let code = self.mappings.iter().filter(|mapping| mapping.is_code);
+        code.filter(|mapping| mapping.path.starts_with(b"/") && mapping.path != b"//anon")
+            .map(|mapping| file_name(&mapping.path))
+            .find(|name| {
+                !name
+                    .split(|&byte| byte == b'.')
+                    .skip(1)
+                    .any(|part| part == b"so")
+            })
+            .map(Vec::from)
+    }
+
+    pub(super) fn in_local_store(&self, address: u32, profile: &mut Profile) -> Site {
+        unresolved(self.local_store, address.into(), profile)
+    }
+
+    pub(super) fn in_process(&mut self, address: u64, profile: &mut Profile) -> Site {
+        let before = self
+            .mappings
+            .partition_point(|mapping| mapping.addresses.start <= address);
+        let nearest = self.mappings[..before].last();
+        let Some(mapping) = nearest.filter(|mapping| mapping.addresses.contains(&address)) else {
+            return unresolved(self.unmapped, address, profile);
+        };
+        let offset = mapping
+            .offset
+            .wrapping_add(address - mapping.addresses.start);
+        if let Some(binary) = self.binaries.get_mut(&mapping.path) {
+            return binary.site(offset, profile);
+        }
+        let mut binary = self.load(&mapping.path, profile);
+        let site = binary.site(offset, profile);
+        self.binaries.insert(mapping.path.clone(), binary);
+        site
+    }
+
+    fn load(&self, path: &[u8], profile: &mut Profile) -> Binary {
+        let mut symbols = Symbols::default();
+        if self.options.grain.has(Key::Sym) {
+            match Symbols::of_binary(&path_of(path), None, self.options.symfs.as_deref()) {
+                Ok(found) => symbols = found,
+                Err(unusable) => profile.warnings.push(unusable.to_string()),
+            }
+        }
+        if symbols
+            .file()
+            .is_some_and(|file| self.is_newer_than_run(file))
+        {
+            let path = escape(path, |_| None);
+            profile.warnings.push(format!(
+                "{path} is newer than the run, so its symbols may be wrong"
+            ));
+        }
+        let dso = profile.dsos.intern(dso(path, symbols.file()));
+        Binary {
+            dso,
+            symbols,
+            hit: HashMap::default(),
+        }
+    }
+
+    /// A run records no build ids, so this is the only sign of a rebuild. A copy's time says nothing.
+    fn is_newer_than_run(&self, file: &Path) -> bool {
+        let modified = |path| fs::metadata(path).and_then(|file| file.modified()).ok();
+        self.options.symfs.is_none() && modified(file) > modified(&self.maps_path)
+    }
+}
+
+impl Binary {
+    fn site(&mut self, offset: u64, profile: &mut Profile) -> Site {
+        let Some(index) = self.symbols.find(offset) else {
+            return unresolved(self.dso, offset, profile);
+        };
+        let symbol = *self.hit.entry(index).or_insert_with(|| {
+            let found = self.symbols.symbol(index);
+            profile.symbols.intern(Symbol {
+                dso: self.dso,
+                name: Some(found.name),
+                address: found.start,
+                size: found.size,
+            })
+        });
+        Site {
+            dso: Some(self.dso),
+            symbol: Some(symbol),
+            address: self.symbols.address(offset),
+            ..Site::default()
+        }
+    }
+}
+
+fn read_maps(path: &Path, profile: &mut Profile) -> Vec<Mapping> {
+    let file = path.display();
+    let maps = Maps::read(path).unwrap_or_else(|error| {
+        profile
+            .warnings
+            .push(format!("no symbols, since {file} cannot be read: {error}"));
+        Maps::default()
+    });
+    let fault = |line| format!("{file}: line {line} is not in the format of /proc/PID/maps");
+    profile.faults.extend(maps.bad_line.map(fault));
+    maps.mappings
+}
+
+fn unresolved(dso: Id<Dso>, address: u64, profile: &mut Profile) -> Site {
+    let lone = Symbol {
+        dso,
+        name: None,
+        address,
+        size: 0,
+    };
+    Site {
+        dso: Some(dso),
+        symbol: profile
+            .grain
+            .has(Key::Sym)
+            .then(|| profile.symbols.intern(lone)),
+        address: Some(address),
+        ..Site::default()
+    }
+}
+
+fn dso(path: &[u8], file: Option<&Path>) -> Dso {
+    Dso {
+        path: path.into(),
+        name: file_name(path).into(),
+        file: file.map(Into::into),
+        is_kernel: false,
+    }
+}
+
+fn file_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
+}
