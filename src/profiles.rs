@@ -81,7 +81,10 @@ impl Sources {
         // Each reader replaces its arm's `bail!` with `Ok((profile, inputs))`.
         let _ = options;
         match Kind::of(path) {
-            Kind::Perf => anyhow::bail!("recordings cannot be read yet"),
+            Kind::Perf => Ok((
+                pexgen_analysis::perf::read(path, options)?,
+                vec![path.into()],
+            )),
             Kind::Pdt => {
                 let run = Run::open(path, &self.definitions)?;
                 anyhow::bail!("{:?} cannot be read yet", run.inputs())

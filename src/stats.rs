@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
+use pexgen_analysis::profile::Kind;
 use pexgen_analysis::stats::{self, Answer, Key, Query};
+use pexgen_analysis::time::Frequency;
 
 use crate::Outcome;
 use crate::definitions::Definitions;
@@ -17,7 +19,7 @@ const PROGRESS_STEPS: u64 = 1000;
 /// Count records and their time, for any window of a run
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The run's .pex, its bare prefix, or one of its trace files
+    /// The run's .pex, its bare prefix or one of its trace files; or a perf.data, or - for one on standard input
     input: PathBuf,
 
     /// What to count by, outermost first [default: event; nothing in a histogram]
@@ -72,17 +74,26 @@ fn key() -> impl TypedValueParser<Value = Key> {
 impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let query = self.query()?;
+        if Kind::of(&self.input) == Kind::Perf {
+            let (frequency, window) = self.window.resolve(Some(Frequency::PERF.hertz()))?;
+            let answer = query.window(window).for_recordings()?.run(&self.input)?;
+            return self.write(&answer, frequency, std::slice::from_ref(&self.input));
+        }
         let run = Run::open(&self.input, &self.definitions)?;
         let (frequency, window) = self.window.resolve(run.layouts.clock_frequency)?;
+        let answer = with_progress(&query.window(window), &run)?;
+        self.write(&answer, frequency, &run.inputs())
+    }
+
+    fn write(&self, answer: &Answer, frequency: Frequency, inputs: &[PathBuf]) -> Result<Outcome> {
         let format = match self.format {
             Format::Text => stats::Format::Text,
             Format::Json => stats::Format::Json,
             Format::Csv => stats::Format::Csv,
             Format::Svg => stats::Format::Svg,
         };
-        let answer = with_progress(&query.window(window), &run)?;
-        let outcome = report(&answer);
-        self.output.write(&run.inputs(), |out| {
+        let outcome = report(answer);
+        self.output.write(inputs, |out| {
             Ok(answer.table.write(format, frequency, out)?)
         })?;
         Ok(outcome)

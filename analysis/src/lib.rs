@@ -7,6 +7,7 @@ pub mod check;
 mod columns;
 pub mod decode;
 mod escape;
+pub mod perf;
 pub mod profile;
 pub mod report;
 mod selection;

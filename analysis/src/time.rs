@@ -21,6 +21,9 @@ impl Frequency {
     /// The timebase of a QS20 blade, which is assumed where nothing states another.
     pub const QS20: Self = Self::new(14_318_000).unwrap();
 
+    /// The clock of a perf recording, whose ticks are nanoseconds.
+    pub const PERF: Self = Self::new(1_000_000_000).unwrap();
+
     /// `None` for zero.
     #[must_use]
     pub const fn new(hertz: u64) -> Option<Self> {

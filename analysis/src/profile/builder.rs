@@ -27,9 +27,13 @@ impl Builder {
             samples: 1,
             period: period.into(),
         };
+        self.add_many(site, event, sample);
+    }
+
+    pub(crate) fn add_many(&mut self, site: Site, event: usize, samples: Cell) {
         let site = self.profile.grain.keep(site);
-        self.cells.entry((site, event)).or_default().add(sample);
-        self.profile.events[event].total.add(sample);
+        self.cells.entry((site, event)).or_default().add(samples);
+        self.profile.events[event].total.add(samples);
     }
 
     pub(crate) fn finish(self) -> Profile {

@@ -11,6 +11,8 @@ pub enum Error {
     RepeatedKey(Key),
     /// A key is asked for that the grain does not keep.
     TooCoarse(Key),
+    /// A key is asked of a perf recording that only a PDT trace has.
+    NotInRecordings(Key),
     /// There are no buckets, or too many.
     Buckets(usize),
 }
@@ -22,6 +24,11 @@ impl fmt::Display for Error {
             Self::TooCoarse(key) => write!(
                 f,
                 "cannot count by `{}`, which the grain does not keep",
+                key.name()
+            ),
+            Self::NotInRecordings(key) => write!(
+                f,
+                "cannot count a perf recording by `{}`: its keys are cpu, thread and event",
                 key.name()
             ),
             Self::Buckets(count) => write!(

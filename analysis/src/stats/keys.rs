@@ -7,9 +7,9 @@ use super::table::{Attribute, Label};
 use super::tree::Path;
 use crate::timeline::{Cpu, Placed};
 
-const CPU: usize = 0;
-const TYPE: usize = 1;
-const THREAD: usize = 2;
+pub(super) const CPU: usize = 0;
+pub(super) const TYPE: usize = 1;
+pub(super) const THREAD: usize = 2;
 
 /// What records can be counted by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,14 @@ impl Key {
         }
     }
 
+    pub(super) fn level(self) -> usize {
+        match self {
+            Self::Cpu => CPU,
+            Self::Thread => THREAD,
+            Self::Group | Self::Event | Self::Class => TYPE,
+        }
+    }
+
     pub(super) fn attribute(self, layouts: &Layouts) -> Attribute<'_> {
         let ranked = |rank, text| Label { rank, text };
         let named = |name: &str| Label {
@@ -67,11 +75,7 @@ impl Key {
         };
         Attribute {
             name: self.name(),
-            level: match self {
-                Self::Cpu => CPU,
-                Self::Thread => THREAD,
-                Self::Group | Self::Event | Self::Class => TYPE,
-            },
+            level: self.level(),
             label: Box::new(label),
         }
     }

@@ -21,6 +21,7 @@ mod format;
 mod index;
 mod keys;
 mod query;
+mod samples;
 mod table;
 mod tree;
 
@@ -28,4 +29,5 @@ pub use error::Error;
 pub use format::Format;
 pub use keys::Key;
 pub use query::{Answer, Query};
+pub use samples::SampleQuery;
 pub use table::{Bucket, Counts, Row, Table};

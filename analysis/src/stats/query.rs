@@ -24,10 +24,10 @@ const SLOTS_PER_PROGRESS: u64 = 1 << 16;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Query {
-    keys: Vec<Key>,
+    pub(super) keys: Vec<Key>,
     grain: Grain,
-    window: Window,
-    buckets: Option<usize>,
+    pub(super) window: Window,
+    pub(super) buckets: Option<usize>,
     uses_index: bool,
     spacing: Option<usize>,
 }

@@ -1,0 +1,256 @@
+//! Whatever was mapped, with its name and symbols. Neither is looked for until a sample hits it.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::header::Header;
+use super::maps::Map;
+use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
+use crate::symbols::{RecordedKernel, SymbolIndex, Symbols, path_of};
+
+pub(super) const KERNEL_PATH: &[u8] = b"[kernel.kallsyms]";
+/// The index of what stands in for a binary where nothing is mapped.
+const UNKNOWN: usize = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Origin {
+    File,
+    Kernel,
+    Module,
+    /// One function that the kernel made while it ran. Its name stands for a path.
+    Generated {
+        size: u32,
+    },
+    /// Executable memory that no file is behind.
+    Jit {
+        pid: i32,
+    },
+    Unknown,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Identity {
+    pub(super) origin: Origin,
+    pub(super) path: Vec<u8>,
+    /// If the map itself gave one. Otherwise the header may.
+    pub(super) build_id: Option<Vec<u8>>,
+}
+
+impl Identity {
+    /// As perf shows it.
+    fn short_name(&self) -> Vec<u8> {
+        let file = self
+            .path
+            .rsplit(|&byte| byte == b'/')
+            .next()
+            .unwrap_or_default();
+        match (self.origin, memchr::memmem::rfind(file, b".ko")) {
+            (Origin::Jit { pid }, _) => format!("[JIT] tid {pid}").into(),
+            (Origin::Module, Some(end)) if !file.starts_with(b"[") => {
+                let stem = file[..end]
+                    .iter()
+                    .map(|&byte| if byte == b'-' { b'_' } else { byte });
+                [b'['].into_iter().chain(stem).chain([b']']).collect()
+            }
+            _ => file.into(),
+        }
+    }
+}
+
+struct Opened {
+    dso: Id<Dso>,
+    symbols: Rc<Symbols>,
+    /// Those that were hit.
+    ids: HashMap<SymbolIndex, Id<Symbol>>,
+}
+
+pub(super) struct Binaries<'a> {
+    options: &'a Options,
+    indexes: HashMap<Identity, usize>,
+    all: Vec<(Identity, Option<Opened>)>,
+    /// A symbol of the kernel, and where it was.
+    anchor: Option<(String, u64)>,
+    kernel_build_id: Option<Vec<u8>>,
+    /// One list serves the kernel and its modules.
+    kernel_symbols: Option<Rc<Symbols>>,
+}
+
+impl<'a> Binaries<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        let unknown = Identity {
+            origin: Origin::Unknown,
+            path: b"[unknown]".into(),
+            build_id: None,
+        };
+        Self {
+            options,
+            indexes: HashMap::default(),
+            all: vec![(unknown, None)],
+            anchor: None,
+            kernel_build_id: None,
+            kernel_symbols: None,
+        }
+    }
+
+    pub(super) fn add(&mut self, identity: Identity) -> usize {
+        *self.indexes.entry(identity).or_insert_with_key(|identity| {
+            self.all.push((identity.clone(), None));
+            self.all.len() - 1
+        })
+    }
+
+    pub(super) fn describe_kernel(&mut self, anchor: (String, u64), build_id: Option<Vec<u8>>) {
+        (self.anchor, self.kernel_build_id) = (Some(anchor), build_id);
+    }
+
+    /// The dso, symbol and address of `ip`, which lies in `map`.
+    #[inline]
+    pub(super) fn locate(
+        &mut self,
+        map: Option<Map>,
+        ip: u64,
+        header: &Header,
+        profile: &mut Profile,
+    ) -> Site {
+        let (index, offset) = map.map_or((UNKNOWN, ip), |map| (map.binary, map.offset_of(ip)));
+        let wants_symbols = self.wants_symbols();
+        let (identity, opened) = match &mut self.all[index] {
+            (identity, Some(opened)) => (&*identity, opened),
+            _ => {
+                self.open(index, header, profile);
+                return self.locate(map, ip, header, profile);
+            }
+        };
+        let dso = opened.dso;
+        if !wants_symbols {
+            return Site {
+                dso: Some(dso),
+                ..Site::default()
+            };
+        }
+        let place = if identity.origin == Origin::Module {
+            ip
+        } else {
+            offset
+        };
+        let (symbol, address) = match (opened.symbols.find(place), identity.origin) {
+            (Some(found), _) => {
+                let id = opened.ids.entry(found).or_insert_with(|| {
+                    let symbol = opened.symbols.symbol(found);
+                    let (name, address, size) = (Some(symbol.name), symbol.start, symbol.size);
+                    profile.symbols.intern(Symbol {
+                        dso,
+                        name,
+                        address,
+                        size,
+                    })
+                });
+                (
+                    *id,
+                    self.options
+                        .grain
+                        .addresses
+                        .then(|| opened.symbols.address(place))
+                        .flatten(),
+                )
+            }
+            (None, Origin::Generated { size }) => {
+                let name = Some(String::from_utf8_lossy(&identity.path).into());
+                (
+                    profile.symbols.intern(Symbol {
+                        dso,
+                        name,
+                        address: 0,
+                        size: size.into(),
+                    }),
+                    Some(offset),
+                )
+            }
+            (None, _) => (
+                profile.symbols.intern(Symbol {
+                    dso,
+                    name: None,
+                    address: offset,
+                    size: 0,
+                }),
+                Some(offset),
+            ),
+        };
+        Site {
+            dso: Some(dso),
+            symbol: Some(symbol),
+            address,
+            ..Site::default()
+        }
+    }
+
+    fn wants_symbols(&self) -> bool {
+        self.options.grain.has(Key::Sym) || self.options.grain.addresses
+    }
+
+    #[cold]
+    fn open(&mut self, index: usize, header: &Header, profile: &mut Profile) {
+        let identity = self.all[index].0.clone();
+        let symbols = match identity.origin {
+            _ if !self.wants_symbols() => Rc::default(),
+            Origin::File => Rc::new(self.symbols_of_file(&identity, header, profile)),
+            Origin::Kernel | Origin::Module => self.symbols_of_kernel(header, profile),
+            _ => Rc::default(),
+        };
+        let dso = profile.dsos.intern(Dso {
+            name: identity.short_name(),
+            path: identity.path,
+            file: symbols.file().map(Path::to_path_buf),
+            is_kernel: matches!(
+                identity.origin,
+                Origin::Kernel | Origin::Module | Origin::Generated { .. }
+            ),
+        });
+        self.all[index].1 = Some(Opened {
+            dso,
+            symbols,
+            ids: HashMap::default(),
+        });
+    }
+
+    fn symbols_of_file(
+        &self,
+        identity: &Identity,
+        header: &Header,
+        profile: &mut Profile,
+    ) -> Symbols {
+        let build_id = (identity.build_id.as_ref()).or(header.build_ids.get(&identity.path));
+        let symfs = self.options.symfs.as_deref();
+        Symbols::of_binary(&path_of(&identity.path), build_id.map(Vec::as_slice), symfs)
+            .unwrap_or_else(|unusable| {
+                profile.warnings.push(unusable.to_string());
+                Symbols::default()
+            })
+    }
+
+    fn symbols_of_kernel(&mut self, header: &Header, profile: &mut Profile) -> Rc<Symbols> {
+        let build_id = (self.kernel_build_id.as_ref()).or(header.build_ids.get(KERNEL_PATH));
+        let recorded = RecordedKernel {
+            build_id: build_id.map(Vec::as_slice),
+            release: header.kernel_release.as_deref(),
+            anchor: self.anchor.as_ref().map(|(name, at)| (name.as_str(), *at)),
+        };
+        let given = self.options.kallsyms.as_deref();
+        let symbols = self.kernel_symbols.get_or_insert_with(|| {
+            Rc::new(
+                Symbols::of_kernel(given, &recorded).unwrap_or_else(|unusable| {
+                    let remarks = if given.is_some() {
+                        &mut profile.faults
+                    } else {
+                        &mut profile.warnings
+                    };
+                    remarks.push(unusable.to_string());
+                    Symbols::default()
+                }),
+            )
+        });
+        Rc::clone(symbols)
+    }
+}

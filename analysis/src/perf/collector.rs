@@ -1,0 +1,168 @@
+//! Follows a recording, and counts each sample at its site.
+
+use std::io;
+
+use foldhash::HashMap;
+use linux_perf_data::Endianness;
+use linux_perf_data::linux_perf_event_reader::constants::PERF_RECORD_MISC_FORK_EXEC;
+use linux_perf_data::linux_perf_event_reader::{
+    EventRecord, ForkOrExitRecord, Mmap2FileId, RecordType,
+};
+
+use super::binaries::Binaries;
+use super::fields::Fields;
+use super::header::Header;
+use super::recording::{Outcome, Visitor};
+use super::sample::Sample;
+use super::spaces::{Mapping, Spaces};
+use super::tasks::Tasks;
+use crate::profile::{Builder, Event, Group, Id, Key, Options, Profile, Site};
+
+const PROT_EXEC: u32 = 4;
+
+pub(super) struct Collector<'a> {
+    builder: Builder,
+    order: Endianness,
+    /// Each recorded event's index in the profile. A dummy has none.
+    columns: Vec<Option<usize>>,
+    cpus: HashMap<u32, Id<Vec<u8>>>,
+    tasks: Tasks,
+    spaces: Spaces,
+    binaries: Binaries<'a>,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(header: &Header, options: &'a Options) -> Self {
+        let mut builder = Builder::new(options.grain);
+        let events = &mut builder.profile.events;
+        let has_only_dummies = header.events.iter().all(|event| event.is_dummy());
+        let columns = header.events.iter().map(|event| {
+            (has_only_dummies || !event.is_dummy()).then(|| {
+                events.push(Event {
+                    sampling_period: event.fixed_period(),
+                    is_timer: event.is_timer(),
+                    ..Event::default()
+                });
+                events.len() - 1
+            })
+        });
+        Self {
+            columns: columns.collect(),
+            tasks: Tasks::new(&mut builder),
+            builder,
+            order: header.order,
+            cpus: HashMap::default(),
+            spaces: Spaces::default(),
+            binaries: Binaries::new(options),
+        }
+    }
+
+    pub(super) fn finish(mut self, outcome: Outcome) -> Profile {
+        self.tasks.finish(&mut self.builder);
+        let mut profile = self.builder.finish();
+        // A pipe may name an event at any time.
+        for (event, column) in outcome.header.events.into_iter().zip(&self.columns) {
+            if let Some(column) = *column {
+                profile.events[column].name = event.name;
+            }
+        }
+        let groups = outcome.header.groups.into_iter().map(|group| Group {
+            members: group
+                .members
+                .iter()
+                .filter_map(|&event| self.columns[event])
+                .collect(),
+            ..group
+        });
+        profile.groups = groups.filter(|group| group.members.len() > 1).collect();
+        profile.machine = outcome.header.machine;
+        profile.lost_samples = outcome.lost_samples;
+        profile.warnings.extend(outcome.warnings);
+        profile.faults.extend(outcome.faults);
+        profile
+    }
+
+    fn fork(&mut self, fork: &ForkOrExitRecord, misc: u16) {
+        let [pid, ppid, tid, ptid] =
+            [fork.pid, fork.ppid, fork.tid, fork.ptid].map(i32::cast_unsigned);
+        self.tasks.fork(ptid, tid, &mut self.builder);
+        if pid != ppid {
+            // So perf marks a process that was there before it, whose own maps follow.
+            let has_executed = misc & PERF_RECORD_MISC_FORK_EXEC != 0;
+            self.spaces.fork((!has_executed).then_some(ppid), pid);
+        }
+    }
+}
+
+impl Visitor for Collector<'_> {
+    #[inline]
+    fn sample(&mut self, header: &Header, sample: &Sample) {
+        let Some(column) = self.columns[sample.event] else {
+            return;
+        };
+        let profile = &mut self.builder.profile;
+        let grain = profile.grain;
+        let cpu = sample.cpu.filter(|_| grain.has(Key::Cpu)).map(|cpu| {
+            let name = || profile.names.intern(super::cpu_name(cpu).into());
+            *self.cpus.entry(cpu).or_insert_with(name)
+        });
+        let site = Site {
+            pid: sample.process(),
+            tid: sample.thread().map(u64::from),
+            cpu,
+            ..(self.binaries).locate(self.spaces.find(sample), sample.ip, header, profile)
+        };
+        (self.tasks).add(sample.tid, site, column, sample.period, &mut self.builder);
+    }
+
+    /// An exit changes nothing, as samples may follow it. Nor does an exec clear the maps in perf.
+    fn change(&mut self, record: EventRecord<'_>, misc: u16) -> io::Result<()> {
+        match record {
+            EventRecord::Comm(comm) => {
+                (self.tasks).rename(
+                    comm.tid.cast_unsigned(),
+                    &comm.name.as_slice(),
+                    &mut self.builder,
+                );
+            }
+            EventRecord::Fork(fork) => self.fork(&fork, misc),
+            EventRecord::Mmap(mmap) => {
+                let mapping = Mapping {
+                    mode: mmap.cpu_mode,
+                    pid: mmap.pid,
+                    start: mmap.address,
+                    size: mmap.length,
+                    offset: mmap.page_offset,
+                    is_executable: mmap.is_executable,
+                    path: &mmap.path.as_slice(),
+                    build_id: None,
+                };
+                self.spaces.map(&mapping, &mut self.binaries);
+            }
+            EventRecord::Mmap2(mmap) => {
+                let mapping = Mapping {
+                    mode: mmap.cpu_mode,
+                    pid: mmap.pid,
+                    start: mmap.address,
+                    size: mmap.length,
+                    offset: mmap.page_offset,
+                    is_executable: mmap.protection & PROT_EXEC != 0,
+                    path: &mmap.path.as_slice(),
+                    build_id: match mmap.file_id {
+                        Mmap2FileId::BuildId(id) if !id.is_empty() => Some(id),
+                        _ => None,
+                    },
+                };
+                self.spaces.map(&mapping, &mut self.binaries);
+            }
+            EventRecord::Raw(raw) if raw.record_type == RecordType::KSYMBOL => {
+                (self.spaces).generate(
+                    Fields::new(&raw.data.as_slice(), self.order),
+                    &mut self.binaries,
+                )?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

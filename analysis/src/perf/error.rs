@@ -1,0 +1,32 @@
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// Why a recording cannot be read.
+#[derive(Debug)]
+pub struct Error {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl Error {
+    pub(super) fn new(path: &Path, cause: io::Error) -> Self {
+        let path = path.into();
+        Self { path, cause }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", super::shown(&self.path), self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(super) fn invalid(message: impl fmt::Display) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, message.to_string())
+}
+
+pub(super) fn damaged(part: impl fmt::Display, cause: impl fmt::Display) -> io::Error {
+    invalid(format_args!("{part} is damaged: {cause}"))
+}

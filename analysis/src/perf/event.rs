@@ -1,0 +1,183 @@
+//! An event's `perf_event_attr`, and the name that perf gives it when the recording has none.
+
+use std::io;
+
+use linux_perf_data::Endianness;
+use linux_perf_data::linux_perf_event_reader::{AttrFlags, SampleFormat};
+
+use super::error::invalid;
+use super::fields::Fields;
+
+/// The size of the first `perf_event_attr`, which has all that is needed here.
+pub(super) const ATTR_SIZE: u32 = 64;
+
+const HARDWARE: u32 = 0;
+const SOFTWARE: u32 = 1;
+const TRACEPOINT: u32 = 2;
+const CACHE: u32 = 3;
+pub(super) const RAW: u32 = 4;
+
+const HARDWARE_NAMES: [&str; 10] = [
+    "cycles",
+    "instructions",
+    "cache-references",
+    "cache-misses",
+    "branches",
+    "branch-misses",
+    "bus-cycles",
+    "stalled-cycles-frontend",
+    "stalled-cycles-backend",
+    "ref-cycles",
+];
+const SOFTWARE_NAMES: [&str; 12] = [
+    "cpu-clock",
+    "task-clock",
+    "page-faults",
+    "context-switches",
+    "cpu-migrations",
+    "minor-faults",
+    "major-faults",
+    "alignment-faults",
+    "emulation-faults",
+    "dummy",
+    "bpf-output",
+    "cgroup-switches",
+];
+const CACHE_NAMES: [&str; 7] = [
+    "L1-dcache",
+    "L1-icache",
+    "LLC",
+    "dTLB",
+    "iTLB",
+    "branch",
+    "node",
+];
+/// What follows a cache's name, by operation and then by result.
+const CACHE_ACCESSES: [[&str; 2]; 3] = [
+    ["loads", "load-misses"],
+    ["stores", "store-misses"],
+    ["prefetches", "prefetch-misses"],
+];
+
+#[derive(Clone, Debug)]
+pub(super) struct Event {
+    pub(super) name: String,
+    /// What its samples carry to tell them from other events': one for each CPU or thread.
+    pub(super) ids: Vec<u64>,
+    pub(super) fields: SampleFormat,
+    /// Raw, since the library's type drops the bits that it does not know.
+    pub(super) read_format: u64,
+    pub(super) flags: AttrFlags,
+    /// A period or a frequency. perf takes either as the period of a sample that has none.
+    pub(super) rate: u64,
+    kind: u32,
+    config: u64,
+}
+
+impl Event {
+    /// Reads a whole attribute, of whatever version.
+    pub(super) fn parse(attr: &mut Fields<'_>) -> io::Result<Self> {
+        let kind = attr.u32()?;
+        let size = match attr.u32()? {
+            0 => ATTR_SIZE,
+            size @ ATTR_SIZE.. => size,
+            size => return Err(invalid(format_args!("its size is only {size} bytes"))),
+        };
+        let mut attr = attr.part(size as usize - 8)?;
+        let mut event = Self {
+            name: String::new(),
+            ids: Vec::new(),
+            kind,
+            config: attr.u64()?,
+            rate: attr.u64()?,
+            fields: SampleFormat::from_bits_retain(attr.u64()?),
+            read_format: attr.u64()?,
+            flags: flags(attr.u64()?, attr.order),
+        };
+        event.name = event.usual_name() + &event.modifiers();
+        Ok(event)
+    }
+
+    /// Whether it is there only to carry the records of maps and tasks.
+    pub(super) fn is_dummy(&self) -> bool {
+        self.software_name() == Some("dummy")
+    }
+
+    pub(super) fn is_timer(&self) -> bool {
+        matches!(self.software_name(), Some("cpu-clock" | "task-clock"))
+    }
+
+    pub(super) fn is_tracepoint(&self, id: u64) -> bool {
+        (self.kind, self.config) == (TRACEPOINT, id)
+    }
+
+    pub(super) fn fixed_period(&self) -> Option<u64> {
+        (self.rate != 0 && !self.flags.contains(AttrFlags::FREQ)).then_some(self.rate)
+    }
+
+    fn software_name(&self) -> Option<&'static str> {
+        let name = SOFTWARE_NAMES.get(usize::try_from(self.config).ok()?)?;
+        (self.kind == SOFTWARE).then_some(name)
+    }
+
+    fn usual_name(&self) -> String {
+        let config = self.config;
+        let byte = |n: usize| usize::from(config.to_le_bytes()[n]);
+        let cache = || {
+            let access = CACHE_ACCESSES.get(byte(1))?.get(byte(2))?;
+            Some(format!("{}-{access}", CACHE_NAMES.get(byte(0))?))
+        };
+        let known = match self.kind {
+            HARDWARE => HARDWARE_NAMES.get(byte(0)).map(|&name| name.into()),
+            SOFTWARE => self.software_name().map(String::from),
+            TRACEPOINT => Some(format!("tracepoint {config}")),
+            CACHE => cache(),
+            RAW => Some(format!("raw {config:#x}")),
+            _ => None,
+        };
+        known.unwrap_or_else(|| format!("type {} config {config:#x}", self.kind))
+    }
+
+    fn modifiers(&self) -> String {
+        let has = |flag| self.flags.contains(flag);
+        let counted = |contexts: &[(AttrFlags, char)]| -> String {
+            let counted = contexts.iter().filter(|&&(excluded, _)| !has(excluded));
+            counted.map(|&(_, letter)| letter).collect()
+        };
+        let mut letters = counted(&[
+            (AttrFlags::EXCLUDE_KERNEL, 'k'),
+            (AttrFlags::EXCLUDE_USER, 'u'),
+            (AttrFlags::EXCLUDE_HV, 'h'),
+        ]);
+        if letters == "kuh" {
+            letters.clear();
+        }
+        let precision = (self.flags & AttrFlags::PRECISE_IP_BITMASK).bits() >> 15;
+        letters += &"ppp"[..precision as usize];
+        if has(AttrFlags::EXCLUDE_HOST) || has(AttrFlags::EXCLUDE_GUEST) != letters.is_empty() {
+            letters += &counted(&[
+                (AttrFlags::EXCLUDE_HOST, 'H'),
+                (AttrFlags::EXCLUDE_GUEST, 'G'),
+            ]);
+        }
+        if letters.is_empty() || self.kind == TRACEPOINT {
+            return String::new();
+        }
+        format!(":{letters}")
+    }
+}
+
+/// C fills a bit field from the top on a big-endian machine.
+fn flags(word: u64, order: Endianness) -> AttrFlags {
+    if order == Endianness::LittleEndian {
+        return AttrFlags::from_bits_retain(word);
+    }
+    let mut flags = AttrFlags::from_bits_retain(word.reverse_bits());
+    // The one field of two bits has been turned round as well.
+    if !flags.contains(AttrFlags::PRECISE_IP_BITMASK)
+        && flags.intersects(AttrFlags::PRECISE_IP_BITMASK)
+    {
+        flags.toggle(AttrFlags::PRECISE_IP_BITMASK);
+    }
+    flags
+}

@@ -1,0 +1,55 @@
+//! Recordings of `perf record`, read by perf's own rules.
+//!
+//! `file` and `header` read what a recording says of itself, `stream` vets its records for
+//! linux-perf-data, and `recording` visits them in time order. `collector` follows them through
+//! `tasks`, `spaces` and `binaries` to the site of each sample.
+
+mod binaries;
+mod collector;
+mod error;
+mod event;
+mod fields;
+mod file;
+mod header;
+mod maps;
+mod recording;
+mod sample;
+mod spaces;
+mod stream;
+mod tasks;
+
+use std::path::Path;
+
+use collector::Collector;
+pub use error::Error;
+use recording::Recording;
+pub(crate) use recording::Source;
+
+use crate::escape::escape;
+use crate::profile::{Options, Profile};
+
+/// Reads the recording at `path`, or on standard input if that is `-`.
+///
+/// One that is cut off gives the profile of its whole samples, with a [fault](Profile::faults).
+///
+/// # Errors
+///
+/// If it cannot be read, or is damaged.
+pub fn read(path: &Path, options: &Options) -> Result<Profile, Error> {
+    let recording = Recording::open(path)?;
+    let mut collector = Collector::new(&recording.header, options);
+    let outcome = recording.read(&mut collector)?;
+    Ok(collector.finish(outcome))
+}
+
+/// A processor's number as perf shows it.
+pub(crate) fn cpu_name(cpu: u32) -> String {
+    format!("{cpu:03}")
+}
+
+fn shown(path: &Path) -> String {
+    match path.as_os_str().as_encoded_bytes() {
+        b"-" => "standard input".into(),
+        bytes => escape(bytes, |_| None),
+    }
+}

@@ -1,0 +1,311 @@
+//! A recording's samples, and the changes to tasks and maps between them, in time order.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use linux_perf_data::linux_perf_event_reader::constants::PERF_RECORD_MISC_MMAP_BUILD_ID;
+use linux_perf_data::linux_perf_event_reader::{EventRecord, RawEventRecord, RecordType};
+use linux_perf_data::{Endianness, PerfFileReader, PerfFileRecord, UserRecordType};
+
+use super::error::{damaged, invalid};
+use super::fields::{Fields, reordered};
+use super::file::Sections;
+use super::header::{Header, MAX_BUILD_ID};
+use super::sample::{READS_LOST, Sample, Sampler};
+use super::stream::{MAGIC, PIPE_HEADER_SIZE, Stream};
+use super::{Error, shown};
+
+/// Where an MMAP2 record has the size of its build id.
+const BUILD_ID_SIZE_OFFSET: usize = 32;
+/// `PERF_RECORD_MISC_LOST_SAMPLES_BPF`: the samples were not lost, but left out by a filter.
+const FILTERED: u16 = 1 << 15;
+
+pub(super) trait Visitor {
+    fn sample(&mut self, header: &Header, sample: &Sample);
+
+    /// Any other record that the kernel wrote.
+    fn change(&mut self, _record: EventRecord<'_>, _misc: u16) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&Sample)> Visitor for F {
+    fn sample(&mut self, _: &Header, sample: &Sample) {
+        self(sample);
+    }
+}
+
+/// A file that can be read more than once.
+pub(crate) struct Source {
+    path: PathBuf,
+    file: File,
+}
+
+impl Source {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
+        let file = Input::open(path).and_then(|input| input.into_file(&[]));
+        let file = file.map_err(|cause| Error::new(path, cause))?;
+        let path = path.into();
+        Ok(Self { path, file })
+    }
+
+    pub(crate) fn samples(&self, mut visit: impl FnMut(&Sample)) -> Result<Outcome, Error> {
+        let recording = (self.file.try_clone())
+            .and_then(|mut file| file.rewind().map(|()| Input::File(file)))
+            .and_then(|input| Recording::begin(&self.path, input));
+        (recording.map_err(|cause| Error::new(&self.path, cause))?).read(&mut visit)
+    }
+}
+
+enum Input {
+    File(File),
+    Pipe(Box<dyn Read>),
+}
+
+impl Input {
+    fn open(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Pipe(Box::new(io::stdin())));
+        }
+        let file = File::open(path)?;
+        Ok(if file.metadata()?.is_file() {
+            Self::File(file)
+        } else {
+            Self::Pipe(Box::new(file))
+        })
+    }
+
+    fn reader(&mut self) -> &mut dyn Read {
+        match self {
+            Self::File(file) => file,
+            Self::Pipe(pipe) => pipe,
+        }
+    }
+
+    fn into_reader(self) -> Box<dyn Read> {
+        match self {
+            Self::File(file) => Box::new(file),
+            Self::Pipe(pipe) => pipe,
+        }
+    }
+
+    /// A pipe is copied, after the bytes that were `taken` from it.
+    fn into_file(self, taken: &[u8]) -> io::Result<File> {
+        match self {
+            Self::File(file) => Ok(file),
+            Self::Pipe(pipe) => {
+                let mut copy = tempfile::tempfile()?;
+                io::copy(&mut taken.chain(pipe), &mut copy)?;
+                Ok(copy)
+            }
+        }
+    }
+}
+
+/// What is known once a recording has been read.
+pub(crate) struct Outcome {
+    pub(super) header: Header,
+    pub(super) lost_samples: u64,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) faults: Vec<String>,
+}
+
+impl Outcome {
+    pub(crate) fn event_name(&self, event: usize) -> &str {
+        &self.header.events[event].name
+    }
+}
+
+pub(super) struct Recording {
+    path: PathBuf,
+    pub(super) header: Header,
+    stream: Stream,
+    fault: Option<String>,
+}
+
+impl Recording {
+    pub(super) fn open(path: &Path) -> Result<Self, Error> {
+        (Input::open(path).and_then(|input| Self::begin(path, input)))
+            .map_err(|cause| Error::new(path, cause))
+    }
+
+    fn begin(path: &Path, mut input: Input) -> io::Result<Self> {
+        let mut start = Vec::new();
+        input
+            .reader()
+            .take(PIPE_HEADER_SIZE)
+            .read_to_end(&mut start)?;
+        let (order, header_size) = identify(&start)?;
+        let mut header = Header::new(order);
+        let (mut stream, fault) = if header_size == PIPE_HEADER_SIZE {
+            (
+                Stream::new(input.into_reader(), order, header_size, None),
+                None,
+            )
+        } else {
+            let mut file = input.into_file(&start)?;
+            let data = Sections::of(&file, order)?.read_into(&mut header, header_size)?;
+            file.seek(SeekFrom::Start(data.start))?;
+            (
+                Stream::new(Box::new(file), order, data.start, data.end),
+                data.fault,
+            )
+        };
+        stream.begin(&mut header)?;
+        Ok(Self {
+            path: path.into(),
+            header,
+            stream,
+            fault,
+        })
+    }
+
+    pub(super) fn read(mut self, visitor: &mut impl Visitor) -> Result<Outcome, Error> {
+        let (mut sampler, mut losses) = (Sampler::new(&self.header.events), Losses::default());
+        (self.visit(&mut sampler, &mut losses, visitor))
+            .map_err(|cause| Error::new(&self.path, cause))?;
+
+        let name = shown(&self.path);
+        let lost_samples = losses.total(&self.header);
+        let counts = [
+            (lost_samples, "lost while recording"),
+            (sampler.strays, "left out for an unknown event id"),
+        ];
+        let warnings =
+            counts
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, fate)| match count {
+                    1 => format!("{name}: 1 sample was {fate}"),
+                    _ => format!("{name}: {count} samples were {fate}"),
+                });
+        let cut = (self.stream.cut)
+            .map(|at| format!("the recording is cut off in the record at byte {at}"));
+        let faults = self.fault.or(cut).map(|fault| format!("{name}: {fault}"));
+        Ok(Outcome {
+            header: self.header,
+            lost_samples,
+            warnings: warnings.collect(),
+            faults: faults.into_iter().collect(),
+        })
+    }
+
+    fn visit(
+        &mut self,
+        sampler: &mut Sampler,
+        losses: &mut Losses,
+        visitor: &mut impl Visitor,
+    ) -> io::Result<()> {
+        let header = &mut self.header;
+        let PerfFileReader {
+            mut perf_file,
+            mut record_iter,
+        } = PerfFileReader::parse_pipe(&mut self.stream).map_err(from_library)?;
+        while let Some(record) = record_iter
+            .next_record(&mut perf_file)
+            .map_err(from_library)?
+        {
+            match record {
+                PerfFileRecord::EventRecord { record, .. } => {
+                    let bytes = record.data.as_slice();
+                    let body = Fields::new(&bytes, header.order);
+                    match record.record_type {
+                        RecordType::SAMPLE => {
+                            sampler.read(body, record.misc, |sample| visitor.sample(header, sample))
+                        }
+                        RecordType::LOST | RecordType::LOST_SAMPLES => losses.add(&record, body),
+                        _ => parse(&record, &bytes)
+                            .and_then(|change| visitor.change(change, record.misc)),
+                    }
+                    .map_err(|cause| damaged(describe(&record), cause))?;
+                }
+                PerfFileRecord::UserRecord(record) => {
+                    if record.record_type == UserRecordType::PERF_HEADER_ATTR {
+                        return Err(invalid(
+                            "an event is described only after the first records",
+                        ));
+                    }
+                    let kind = record.record_type;
+                    (header.absorb(kind.record_type(), record.misc, &record.data.as_slice()))
+                        .map_err(|cause| {
+                            damaged(format_args!("a record of type {kind:?}"), cause)
+                        })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Samples that the kernel could not deliver.
+#[derive(Default)]
+struct Losses {
+    for_want_of_room: u64,
+    by_event: u64,
+}
+
+impl Losses {
+    fn add(&mut self, record: &RawEventRecord<'_>, mut body: Fields<'_>) -> io::Result<()> {
+        if record.record_type == RecordType::LOST {
+            let (_id, count) = (body.u64()?, body.u64()?);
+            self.for_want_of_room = self.for_want_of_room.saturating_add(count);
+        } else if record.misc & FILTERED == 0 {
+            self.by_event = self.by_event.saturating_add(body.u64()?);
+        }
+        Ok(())
+    }
+
+    /// A perf that can ask each event for its losses ends by recording the same ones again.
+    fn total(&self, header: &Header) -> u64 {
+        if header
+            .events
+            .iter()
+            .any(|event| event.read_format & READS_LOST != 0)
+        {
+            self.for_want_of_room.max(self.by_event)
+        } else {
+            self.for_want_of_room.saturating_add(self.by_event)
+        }
+    }
+}
+
+/// The byte order and the size of the header.
+fn identify(start: &[u8]) -> io::Result<(Endianness, u64)> {
+    let orders = [Endianness::LittleEndian, Endianness::BigEndian];
+    let order = (orders.into_iter())
+        .find(|&order| start.starts_with(&reordered(MAGIC, order)))
+        .ok_or_else(|| {
+            invalid("this is no recording of perf 3.4 or later: it does not start with PERFILE2")
+        })?;
+    let size = (Fields::new(&start[MAGIC.len()..], order).u64())
+        .map_err(|_| invalid("the recording is cut off in its header"))?;
+    Ok((order, size))
+}
+
+fn parse<'a>(record: &RawEventRecord<'a>, bytes: &[u8]) -> io::Result<EventRecord<'a>> {
+    // The library asserts this.
+    if record.record_type == RecordType::MMAP2
+        && record.misc & PERF_RECORD_MISC_MMAP_BUILD_ID != 0
+        && let Some(&size) = bytes.get(BUILD_ID_SIZE_OFFSET)
+        && usize::from(size) > MAX_BUILD_ID
+    {
+        return Err(invalid(format_args!("its build id has {size} bytes")));
+    }
+    record.parse()
+}
+
+/// After sorting, a record's time is all that tells where it is.
+fn describe(record: &RawEventRecord<'_>) -> String {
+    match record.timestamp() {
+        Some(time) => format!("the {:?} record of time {time}", record.record_type),
+        None => format!("a record of type {:?}", record.record_type),
+    }
+}
+
+fn from_library(error: linux_perf_data::Error) -> io::Error {
+    match error {
+        linux_perf_data::Error::IoError(error) => error,
+        error => damaged("the recording", error),
+    }
+}

@@ -1,0 +1,83 @@
+//! Each thread's name, as the recording goes on.
+
+use foldhash::HashMap;
+
+use crate::profile::{Builder, Cell, Id, Site};
+
+const IDLE_TID: u32 = 0;
+
+pub(super) struct Tasks {
+    names: HashMap<u32, Id<Vec<u8>>>,
+    /// As in perf, a thread's first name also holds for the samples that came before it.
+    unnamed: HashMap<u32, HashMap<(Site, usize), Cell>>,
+}
+
+impl Tasks {
+    pub(super) fn new(builder: &mut Builder) -> Self {
+        let idle = builder.profile.names.intern(b"swapper".into());
+        Self {
+            names: [(IDLE_TID, idle)].into_iter().collect(),
+            unnamed: HashMap::default(),
+        }
+    }
+
+    pub(super) fn rename(&mut self, tid: u32, name: &[u8], builder: &mut Builder) {
+        let name = builder.profile.names.intern(name.into());
+        self.names.insert(tid, name);
+        for ((site, event), cell) in self.unnamed.remove(&tid).unwrap_or_default() {
+            builder.add_many(
+                Site {
+                    comm: Some(name),
+                    ..site
+                },
+                event,
+                cell,
+            );
+        }
+    }
+
+    /// Whatever had the child's id before is another thread.
+    pub(super) fn fork(&mut self, parent: u32, child: u32, builder: &mut Builder) {
+        self.give_up_on(child, builder);
+        match self.names.get(&parent) {
+            Some(&name) => self.names.insert(child, name),
+            None => self.names.remove(&child),
+        };
+    }
+
+    /// Counts a sample under its thread's name.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        tid: u32,
+        site: Site,
+        event: usize,
+        period: u64,
+        builder: &mut Builder,
+    ) {
+        match self.names.get(&tid).copied() {
+            None => {
+                let cells = self.unnamed.entry(tid).or_default();
+                cells.entry((site, event)).or_default().add(Cell {
+                    samples: 1,
+                    period: period.into(),
+                });
+            }
+            comm => builder.add(Site { comm, ..site }, event, period),
+        }
+    }
+
+    pub(super) fn finish(mut self, builder: &mut Builder) {
+        let mut tids: Vec<_> = self.unnamed.keys().copied().collect();
+        tids.sort_unstable();
+        for tid in tids {
+            self.give_up_on(tid, builder);
+        }
+    }
+
+    fn give_up_on(&mut self, tid: u32, builder: &mut Builder) {
+        if self.unnamed.contains_key(&tid) {
+            self.rename(tid, format!(":{}", tid.cast_signed()).as_bytes(), builder);
+        }
+    }
+}
