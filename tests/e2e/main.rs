@@ -15,6 +15,7 @@ mod lint_files;
 mod lint_rules;
 mod lint_schemas;
 mod lint_specimens;
+mod perf;
 mod recording;
 mod schemas;
 #[path = "../simulator/mod.rs"]
