@@ -29,7 +29,7 @@ fn record(options: &str) -> Sandbox {
         &sandbox,
         "cc -O1 -o first workload.c; cc -O0 -no-pie -o second workload.c",
     );
-    shell(&sandbox, &format!("perf record -N {options}"));
+    shell(&sandbox, &format!("perf record -N -o perf.data {options}"));
     sandbox
 }
 
