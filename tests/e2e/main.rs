@@ -22,6 +22,7 @@ mod schemas;
 mod simulator;
 mod stats;
 mod support;
+mod tables;
 mod timeline;
 mod tracer;
 mod validate;

@@ -56,7 +56,7 @@ fn place(table: &Table<'_>, label: &str) -> Option<usize> {
 /// The events of all runs, each in the group that it has in the first run that has it.
 fn match_events(runs: &[Run]) -> Vec<Event<'_>> {
     // A trace lists only the types that occurred, so any other occurred no times.
-    let absent = |run: &Run| run.profile.is_trace.then(Cell::default);
+    let absent = (runs.iter().all(|run| run.profile.is_trace)).then(Cell::default);
     let mut events = Vec::new();
     let mut places = HashMap::default();
     for (run, Run { profile, .. }) in runs.iter().enumerate() {
@@ -73,7 +73,7 @@ fn match_events(runs: &[Run]) -> Vec<Event<'_>> {
                         _ => format!("{name}#{nth}"),
                     },
                     indexes: vec![None; runs.len()],
-                    totals: runs.iter().map(absent).collect(),
+                    totals: vec![absent; runs.len()],
                 };
                 let group = groups[index];
                 events.push(Event { member, group });
