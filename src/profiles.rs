@@ -78,18 +78,17 @@ impl Sources {
     }
 
     fn read_one(&self, path: &Path, options: &Options) -> Result<Read> {
-        // Each reader replaces its arm's `bail!` with `Ok((profile, inputs))`.
-        let _ = options;
-        match Kind::of(path) {
-            Kind::Perf => Ok((
+        Ok(match Kind::of(path) {
+            Kind::Perf => (
                 pexgen_analysis::perf::read(path, options)?,
                 vec![path.into()],
-            )),
+            ),
             Kind::Pdt => {
                 let run = Run::open(path, &self.definitions)?;
-                anyhow::bail!("{:?} cannot be read yet", run.inputs())
+                let profile = Profile::of_trace(&run.set, &run.layouts, options)?;
+                (profile, run.inputs())
             }
-        }
+        })
     }
 }
 

@@ -20,19 +20,19 @@ const ORIGIN: u64 = 0xBAB_A599_D8AB;
 /// A type's id, name, group and class.
 type Type = (u16, &'static str, &'static str, &'static str);
 
-const START: Type = (0x0000, "TRACE_START", "GENERAL", "none");
+pub(crate) const START: Type = (0x0000, "TRACE_START", "GENERAL", "none");
 const END: Type = (0x0100, "TRACE_END", "GENERAL", "none");
 const BEAT: Type = (0x0200, "HEART_BEAT", "GENERAL", "none");
 const TICK: Type = (0x000C, "TICK", "JOBS", "none");
-const WORK: Type = (0x010C, "WORK", "JOBS", "working_interval");
-const WAIT: Type = (0x020C, "WAIT", "JOBS", "blocking_wait_interval");
+pub(crate) const WORK: Type = (0x010C, "WORK", "JOBS", "working_interval");
+pub(crate) const WAIT: Type = (0x020C, "WAIT", "JOBS", "blocking_wait_interval");
 /// Names may repeat.
 const SPIN: Type = (0x030C, "WAIT", "JOBS", "busy_wait_interval");
 const ODD: Type = (0x040C, "=a,\"<b>\u{202E}", "JOBS", "user_interval");
 
 /// A PPE record, in ticks since `TRACE_START`.
 #[derive(Clone, Copy, Debug)]
-struct Record {
+pub(crate) struct Record {
     ty: Type,
     cpu: u16,
     thread: u64,
@@ -41,7 +41,7 @@ struct Record {
 }
 
 /// Only the types with a class are intervals.
-fn record(ty: Type, cpu: u16, thread: u64, start: i64, end: i64) -> Record {
+pub(crate) fn record(ty: Type, cpu: u16, thread: u64, start: i64, end: i64) -> Record {
     let start = if ty.3 == "none" { end } else { start };
     Record {
         ty,
@@ -93,7 +93,7 @@ static PEX: LazyLock<String> = LazyLock::new(|| {
     (ran.stdout).replacen("<metadata", r#"<metadata clockFrequency="1000""#, 1)
 });
 
-fn run_of(records: &[Record]) -> Sandbox {
+pub(crate) fn run_of(records: &[Record]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("run.pex", &*PEX);
     sandbox.write("run.1.trace", trace_of(records));

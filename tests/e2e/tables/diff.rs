@@ -1,9 +1,12 @@
 //! `pexgen diff`.
 
+use std::fs;
+
 use serde_json::json;
 
 use super::{column, cycles_and_instructions, groups, output, recording, refusal, run};
 use crate::recording::{KERNEL, Recording};
+use crate::stats::{START, WAIT, WORK, record, run_of};
 use crate::support::Sandbox;
 
 /// `b` has 10% more cycles than `a`. `c` has its events in the other order, and no group.
@@ -151,4 +154,19 @@ fn functions_of_one_name_are_apart_in_a_report_and_match_in_a_diff() {
     assert_eq!(text.matches("50.00%  [k] init\n").count(), 2, "{text}");
     let group = &groups(&sandbox, "diff a b -c ratio --kallsyms kallsyms")[0];
     assert_eq!(column(group, "/values/0/others/0/ratio"), json!([0.5]));
+}
+
+#[test]
+fn a_record_type_that_never_occurred_counts_as_zero() {
+    let start = record(START, 0, 7, 0, 0);
+    let sandbox = run_of(&[start, record(WORK, 0, 7, 10, 30)]);
+    let other = run_of(&[start, record(WAIT, 0, 7, 10, 15)]);
+    for name in ["run.pex", "run.1.trace"] {
+        sandbox.write(&format!("b/{name}"), fs::read(other.path(name)).unwrap());
+    }
+    let jobs = &groups(&sandbox, "diff run b/run -s tid -c wdiff:1,1")[1];
+    assert_eq!(jobs["name"], "JOBS");
+    assert_eq!(column(jobs, "/values/0/others/0/wdiff"), json!([-20]));
+    assert_eq!(column(jobs, "/values/1/others/0/wdiff"), json!([5]));
+    assert_eq!(column(jobs, "/values/1/others/0/mark"), json!(["new"]));
 }

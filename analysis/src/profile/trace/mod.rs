@@ -18,6 +18,7 @@ impl Profile {
     /// Reads a PDT run. An interval weighs its duration in ticks, and any other record 1.
     pub fn of_trace(set: &TraceSet, layouts: &Layouts, options: &Options) -> Result<Self, Error> {
         let mut builder = Builder::new(options.grain);
+        builder.profile.is_trace = true;
         // An interval that spans a context switch starts on one clock and ends on another.
         let alignment = align(set, layouts, &mut builder.profile)?;
         builder.profile.events = layouts
