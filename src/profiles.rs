@@ -19,7 +19,7 @@ const AT_ONCE: usize = 16;
 pub(crate) struct Sources {
     /// Look for binaries and their debug files below this folder
     #[arg(long, value_name = "DIR")]
-    symfs: Option<PathBuf>,
+    pub(crate) symfs: Option<PathBuf>,
 
     /// Take the kernel's symbols from this copy of /proc/kallsyms
     #[arg(long, value_name = "FILE")]

@@ -1,9 +1,10 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::slice;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pexgen_analysis::profile::{Grain, Key};
-use pexgen_analysis::report::{self, Report};
+use pexgen_analysis::report::{self, Report, XmlOptions, XmlReport};
 
 use crate::Outcome;
 use crate::output::Output;
@@ -29,6 +30,14 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
+    /// In XML, what to keep apart above modules [default: none]
+    #[arg(long, value_enum)]
+    separate: Option<Separate>,
+
+    /// In XML, add source lines, a count for each address, and each symbol's bytes
+    #[arg(long)]
+    details: bool,
+
     #[command(flatten)]
     output: Output,
 
@@ -44,6 +53,17 @@ enum Format {
     Csv,
     /// One object with all groups
     Json,
+    /// XML, as proposed for OProfile in 2006
+    Profile,
+    /// XML, as OProfile's opreport writes it
+    Opreport,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Separate {
+    None,
+    Process,
+    Thread,
 }
 
 impl Args {
@@ -52,10 +72,40 @@ impl Args {
             Format::Text => self.tables(text_format(&self.output)),
             Format::Csv => self.tables(report::Format::Csv),
             Format::Json => self.tables(report::Format::Json),
+            Format::Profile => self.xml(|report, out| report.write_profile(out)),
+            Format::Opreport => self.xml(|report, out| report.write_opreport(out)),
         }
     }
 
+    fn xml(&self, write: fn(&XmlReport<'_>, &mut dyn Write) -> io::Result<()>) -> Result<Outcome> {
+        let view = self.view.resolve(&[], &self.sources.definitions)?;
+        ensure!(
+            view.keys.is_empty()
+                && view.sort_by.is_none()
+                && view.percent_limit == 0.0
+                && self.ratio.is_empty(),
+            "--sort, --sort-by, --percent-limit and --ratio shape tables, and do not apply to XML"
+        );
+        let mut options = XmlOptions::default();
+        options.separate = match self.separate {
+            None | Some(Separate::None) => report::Separate::None,
+            Some(Separate::Process) => report::Separate::Process,
+            Some(Separate::Thread) => report::Separate::Thread,
+        };
+        options.details = self.details;
+        options.symfs = self.sources.symfs.as_deref();
+        options.events = &view.events;
+        let read = (self.sources).read(slice::from_ref(&self.input), options.grain())?;
+        let report = XmlReport::of(&read.runs[0], options)?;
+        (self.output).write(&read.inputs, |out| Ok(write(&report, out)?))?;
+        Ok(read.outcome)
+    }
+
     fn tables(&self, format: report::Format) -> Result<Outcome> {
+        ensure!(
+            self.separate.is_none() && !self.details,
+            "--separate and --details need --format profile or --format opreport"
+        );
         let mut view = self.view.resolve(DEFAULT_KEYS, &self.sources.definitions)?;
         view.ratios = self.ratio.clone();
         let read = (self.sources).read(slice::from_ref(&self.input), Grain::of(&view.keys))?;

@@ -25,6 +25,8 @@ pub enum Error {
     RatioAcrossTables(String),
     /// The run of this name has none of the baseline's events.
     NothingInCommon(String),
+    /// The run of this name has no samples, and an XML report needs one.
+    NoSamples(String),
 }
 
 impl fmt::Display for Error {
@@ -56,6 +58,10 @@ impl fmt::Display for Error {
                 "no table has both events of `{}`: they must be shown, and be of one group \
                  or joined by `--group`",
                 text.escape_debug()
+            ),
+            Self::NoSamples(run) => write!(
+                f,
+                "{run} has no samples to report, and the XML formats cannot hold an empty profile"
             ),
             Self::NothingInCommon(run) => {
                 write!(

@@ -49,6 +49,15 @@ pub(super) fn arrange<'a>(
     Ok((tables, warnings))
 }
 
+/// For each of a run's events, whether `lists` keep it.
+pub(super) fn kept(run: &Run, lists: &[String]) -> Result<Vec<bool>, Error> {
+    let events = match_events(std::slice::from_ref(run));
+    let known = Labels(events.into_iter().map(|e| e.member.label).collect());
+    let wanted = known.find_listed(lists)?;
+    let is_wanted = |label: &String| wanted.is_empty() || wanted.contains(&label.as_str());
+    Ok(known.0.iter().map(is_wanted).collect())
+}
+
 fn place(table: &Table<'_>, label: &str) -> Option<usize> {
     table.members.iter().position(|m| m.label == label)
 }

@@ -11,11 +11,13 @@ mod rows;
 mod table;
 mod value;
 mod view;
+mod xml;
 
 pub use diff::Method;
 pub use error::Error;
 pub use format::Format;
 pub use view::{Grouping, View};
+pub use xml::{Separate, XmlOptions, XmlReport};
 
 use crate::profile::Profile;
 use table::Table;

@@ -1,0 +1,287 @@
+//! The format of `opreport --xml`.
+
+mod schema {
+    include!(concat!(env!("OUT_DIR"), "/opreport.rs"));
+}
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use pexgen_runtime::xml::{Decimal, DocumentError, HexBinary, Markup};
+
+use self::schema::{
+    Binary, Bytes, Bytestable, Class, Classes, Count, Detaildata, Detailtable, Document,
+    Eventsetup, Module, Options, Process, ProfileAttributes, ProfileChild, Setup, SetupChoice,
+    Symbol, Symboldata, Symboldetails, Symboltable, Thread, Timersetup,
+};
+use super::counts::Samples;
+use super::details::{Binaries, Function, addresses, length, offset};
+use super::names::{ncname, text};
+use super::{Separate, XmlReport, layout};
+use crate::symbols::hex;
+
+pub(super) fn write(report: &XmlReport<'_>, out: &mut dyn Write) -> Result<(), DocumentError> {
+    let mut writer =
+        Document::profile_writer(out, &attributes(report), &Markup::default(), layout())?;
+    for child in preamble(report) {
+        writer.write(&child)?;
+    }
+    let mut body = Body {
+        report,
+        binaries: Binaries::of(report),
+        details: BTreeMap::new(),
+    };
+    if report.options.separate == Separate::None {
+        for samples in report.samples.split(|site| site.dso) {
+            writer.write(&ProfileChild::Binary(body.binary(&samples)))?;
+        }
+    } else {
+        for samples in report.samples.split(|site| site.pid) {
+            writer.write(&ProfileChild::Process(body.process(&samples)))?;
+        }
+    }
+    for child in body.tables() {
+        writer.write(&child)?;
+    }
+    writer.finish()
+}
+
+fn attributes(report: &XmlReport<'_>) -> ProfileAttributes {
+    ProfileAttributes {
+        schemaversion: "3.1".into(),
+        title: report.title(),
+        processor: ncname(
+            report
+                .profile
+                .machine
+                .cpu_model
+                .as_deref()
+                .unwrap_or("unknown"),
+        ),
+        cputype: report.architecture(),
+        mhz: Decimal::default(),
+        separatedcpus: None,
+    }
+}
+
+fn preamble(report: &XmlReport<'_>) -> impl Iterator<Item = ProfileChild> + use<> {
+    let details = report.options.details.then_some(true);
+    let options = Options {
+        details,
+        debuginfo: details,
+        ..Options::default()
+    };
+    let event = |(id, (index, name)): (u128, &(usize, String))| Eventsetup {
+        id,
+        eventname: name.clone(),
+        setupcount: report.profile.events[*index]
+            .sampling_period
+            .unwrap_or(0)
+            .into(),
+        unitmask: None,
+    };
+    let choice = match report.lone_timer() {
+        Some(timer) => SetupChoice::Timersetup(Timersetup {
+            rtcinterrupts: timer.sampling_period.map(Into::into),
+        }),
+        None => SetupChoice::Eventsetup((0..).zip(&report.events).map(event).collect()),
+    };
+    let class = |place| {
+        Some(Class {
+            name: class_name(report, place)?,
+            event: Some(place as u128),
+            mask: None,
+            cpu: None,
+        })
+    };
+    let class = (0..report.events.len()).map(class).collect::<Option<_>>();
+    [
+        ProfileChild::Options(options),
+        ProfileChild::Setup(Setup { choice }),
+    ]
+    .into_iter()
+    .chain(class.map(|class| ProfileChild::Classes(Classes { class })))
+}
+
+/// A lone event needs no class.
+fn class_name(report: &XmlReport<'_>, place: usize) -> Option<String> {
+    (report.events.len() > 1).then(|| format!("c{place}"))
+}
+
+fn counts(report: &XmlReport<'_>, samples: &Samples<'_>) -> Vec<Count> {
+    let count = |(event, count): (usize, u64)| Count {
+        class: class_name(report, report.place_of(event)),
+        value: count.into(),
+    };
+    samples.by_event().into_iter().map(count).collect()
+}
+
+/// The hierarchy, and the tables that it refers to.
+struct Body<'a> {
+    report: &'a XmlReport<'a>,
+    binaries: Binaries,
+    /// For each symbol's id, a run of addresses for each place where the symbol has appeared.
+    details: BTreeMap<u32, Vec<Detaildata>>,
+}
+
+impl Body<'_> {
+    fn binary(&mut self, samples: &Samples<'_>) -> Binary {
+        let Module {
+            name,
+            count,
+            symbol,
+        } = self.module(samples);
+        Binary {
+            name,
+            count,
+            symbol,
+            module: Vec::new(),
+        }
+    }
+
+    /// The schema wants a thread in every process, so one whose threads are merged has its own id.
+    fn process(&mut self, samples: &Samples<'_>) -> Process {
+        let pid = samples.site().pid.map_or(-1, Into::into);
+        let thread = match self.report.options.separate {
+            Separate::Thread => (samples.split(|site| site.tid).iter())
+                .map(|thread| self.thread(thread.site().tid.map_or(-1, Into::into), thread))
+                .collect(),
+            _ => vec![self.thread(pid, samples)],
+        };
+        Process {
+            pid,
+            name: self.report.process_name(samples),
+            count: counts(self.report, samples),
+            thread,
+        }
+    }
+
+    fn thread(&mut self, tid: i128, samples: &Samples<'_>) -> Thread {
+        let modules = samples.split(|site| site.dso);
+        Thread {
+            tid,
+            count: counts(self.report, samples),
+            module: modules.iter().map(|module| self.module(module)).collect(),
+        }
+    }
+
+    fn module(&mut self, samples: &Samples<'_>) -> Module {
+        let symbols = samples.split(|site| site.symbol);
+        Module {
+            name: self.report.module_name(samples),
+            count: counts(self.report, samples),
+            symbol: symbols.iter().map(|symbol| self.symbol(symbol)).collect(),
+        }
+    }
+
+    fn symbol(&mut self, samples: &Samples<'_>) -> Symbol {
+        let (detaillo, detailhi) = self
+            .report
+            .options
+            .details
+            .then(|| self.add_details(samples))
+            .unzip();
+        Symbol {
+            idref: self.report.symbol_id(samples).into(),
+            detaillo,
+            detailhi,
+            self_: None,
+            callers: None,
+            callees: None,
+            count: counts(self.report, samples),
+        }
+    }
+
+    /// Returns the first and the last of the ids that it gave.
+    fn add_details(&mut self, samples: &Samples<'_>) -> (u128, u128) {
+        let symbol = self.report.symbol(samples);
+        let function = self.binaries.function(symbol);
+        let own_file = function
+            .and_then(Function::first_line)
+            .map(|first| first.file);
+        let details = self
+            .details
+            .entry(self.report.symbol_id(samples))
+            .or_default();
+        let first = details.len();
+        for at in addresses(samples) {
+            let start = symbol.map_or(0, |symbol| symbol.address);
+            let address = start.wrapping_add(offset(&at, symbol));
+            let source = function.and_then(|function| function.line(address));
+            details.push(Detaildata {
+                id: details.len() as i128,
+                vmaoffset: HexBinary(address_bytes(address)),
+                line: source.as_ref().map(|source| source.line.into()),
+                file: source
+                    .filter(|source| Some(&source.file) != own_file.as_ref())
+                    .map(|source| text(source.file.as_bytes())),
+                count: counts(self.report, &at),
+            });
+        }
+        (first as u128, details.len() as u128 - 1)
+    }
+
+    fn tables(self) -> Vec<ProfileChild> {
+        let symboldata = self
+            .report
+            .symbols
+            .iter()
+            .map(|samples| self.symbol_data(samples))
+            .collect();
+        let bytes: Vec<_> = self
+            .report
+            .symbols
+            .iter()
+            .filter_map(|samples| self.bytes(samples))
+            .collect();
+        let symboldetails: Vec<_> = (self.details.into_iter())
+            .map(|(id, detaildata)| Symboldetails {
+                id: id.into(),
+                detaildata,
+            })
+            .collect();
+        let mut tables = vec![ProfileChild::Symboltable(Symboltable { symboldata })];
+        if !symboldetails.is_empty() {
+            tables.push(ProfileChild::Detailtable(Detailtable { symboldetails }));
+        }
+        if !bytes.is_empty() {
+            tables.push(ProfileChild::Bytestable(Bytestable { bytes }));
+        }
+        tables
+    }
+
+    fn symbol_data(&self, samples: &Samples<'_>) -> Symboldata {
+        let symbol = self.report.symbol(samples);
+        let first = self
+            .binaries
+            .function(symbol)
+            .and_then(Function::first_line);
+        Symboldata {
+            id: self.report.symbol_id(samples).into(),
+            name: self.report.symbol_name(samples),
+            file: first.as_ref().map(|first| text(first.file.as_bytes())),
+            line: first.map(|first| first.line.into()),
+            startingaddr: symbol.map(|symbol| hex(&address_bytes(symbol.address))),
+            codelength: length(symbol),
+        }
+    }
+
+    fn bytes(&self, samples: &Samples<'_>) -> Option<Bytes> {
+        let bytes = self
+            .binaries
+            .function(self.report.symbol(samples))?
+            .bytes()?;
+        Some(Bytes {
+            id: self.report.symbol_id(samples).into(),
+            value: HexBinary(bytes.into()),
+        })
+    }
+}
+
+/// Four where they are enough, and otherwise eight.
+fn address_bytes(address: u64) -> Vec<u8> {
+    u32::try_from(address).map_or_else(
+        |_| address.to_be_bytes().into(),
+        |low| low.to_be_bytes().into(),
+    )
+}
