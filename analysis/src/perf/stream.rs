@@ -20,6 +20,9 @@ const FRAME_SIZE: usize = 8;
 const BLOCK_SIZE: usize = 1 << 16;
 /// About as many as a record has room for.
 const IDS_PER_RECORD: usize = 8000;
+/// The library inflates a compressed record whole, and zstd can make 32,768 bytes of one. In pieces,
+/// nonsense is refused before there is much of it.
+const COMPRESSED_PIECE: usize = 512;
 /// The fields that decide where a record has its time and its id.
 const PLACING: SampleFormat = SampleFormat::IDENTIFIER
     .union(SampleFormat::IP)
@@ -51,7 +54,17 @@ impl Frame {
     }
 }
 
+/// The library orders records by time and then by offset, and compressed ones have no offset. If
+/// they have no time either, it shuffles them at the end of a round, and leaves them alone otherwise.
+#[derive(Clone, Copy, PartialEq)]
+enum Rounds {
+    Kept,
+    KeptUntilCompressed,
+    Dropped,
+}
+
 pub(super) struct Stream {
+    rounds: Rounds,
     input: BufReader<Box<dyn Read>>,
     order: Endianness,
     /// Of the next record, in the input.
@@ -72,6 +85,7 @@ impl Stream {
         end: Option<u64>,
     ) -> Self {
         Self {
+            rounds: Rounds::Kept,
             input: BufReader::with_capacity(BLOCK_SIZE, input),
             order,
             offset,
@@ -105,6 +119,9 @@ impl Stream {
         let first = std::mem::take(&mut self.block);
         self.write_header(&header.events);
         self.block.extend(first);
+        if !(header.events.iter()).any(|event| event.fields.contains(SampleFormat::TIME)) {
+            self.rounds = Rounds::KeptUntilCompressed;
+        }
         Ok(())
     }
 
@@ -192,6 +209,17 @@ impl Stream {
             Some(UserRecordType::PERF_FINISHED_ROUND) if frame.body_size > 0 => {
                 return Err(invalid("the end of a round should be empty"));
             }
+            Some(UserRecordType::PERF_FINISHED_ROUND) if self.rounds == Rounds::Dropped => 0,
+            Some(UserRecordType::PERF_COMPRESSED) => {
+                self.split_compressed(start, frame.body_size, 0);
+                return Ok(frame);
+            }
+            Some(UserRecordType::PERF_COMPRESSED2) => {
+                let size = usize::try_from(body.u64()?).unwrap_or(usize::MAX);
+                let size = body.bytes(size)?.len();
+                self.split_compressed(start, size, 8);
+                return Ok(frame);
+            }
             _ => return Ok(frame),
         };
         self.block.truncate(start);
@@ -200,6 +228,21 @@ impl Stream {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         Ok(frame)
+    }
+
+    /// Replaces the record at `start`, whose body has `size` bytes of zstd at `offset`.
+    fn split_compressed(&mut self, start: usize, size: usize, offset: usize) {
+        let record = self.block.split_off(start);
+        if self.rounds == Rounds::KeptUntilCompressed {
+            // Two rounds let out all that came before.
+            self.put_frame(UserRecordType::PERF_FINISHED_ROUND, 0);
+            self.put_frame(UserRecordType::PERF_FINISHED_ROUND, 0);
+            self.rounds = Rounds::Dropped;
+        }
+        for piece in record[FRAME_SIZE + offset..][..size].chunks(COMPRESSED_PIECE) {
+            self.put_frame(UserRecordType::PERF_COMPRESSED, piece.len());
+            self.block.extend(piece);
+        }
     }
 
     #[inline]

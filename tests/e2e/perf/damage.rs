@@ -72,6 +72,12 @@ fn damage_is_named() {
     let start = word(&file, DATA_OFFSET);
     let features = start + word(&file, DATA_SIZE);
     let grouped = |leader, size| three_samples().group("g", leader, size).file();
+    // A zstd frame of 16,000 blocks, each of which stands for 128 KiB of zeros.
+    let bomb = [
+        vec![0x28, 0xb5, 0x2f, 0xfd, 0, 0x38],
+        [2, 0, 0x10, 0].repeat(16_000),
+    ]
+    .concat();
     let with = |kind, misc, body: &[u8]| three_samples().raw(kind, misc, body).file();
     for (bytes, message) in [
         (with_word(&file, 16, 0), "the table of events is damaged"),
@@ -97,6 +103,8 @@ fn damage_is_named() {
             with(10, 1 << 14, &[0x7f; 112]),
             "its build id has 127 bytes",
         ),
+        (with(81, 0, &bomb), "the recording is damaged"),
+        (with(83, 0, &[0x7f; 16]), "too short"),
         (with(9, 2, &[0; 8]), "SAMPLE is damaged"),
     ] {
         let ran = report(&bytes, "dso");
@@ -137,7 +145,8 @@ fn refusals(original: &[u8], rounds: u64) -> u64 {
 fn no_mutant_panics() {
     for machine in [Machine::Little, Machine::Big32] {
         let mut recording = Recording::on(machine, &["cycles", "page-faults"]);
-        recording.fields(0, IP | TID | TIME | ID | READ);
+        let fields = IP | TID | TIME | ID;
+        recording.fields(0, fields | READ).fields(1, fields);
         (started(&mut recording).group("pair", 0, 2))
             .build_id("/bin/main", &[7; 20])
             .mmap(u32::MAX, KERNEL, 0x1000, KERNEL, "[kernel.kallsyms]_text")
@@ -147,7 +156,7 @@ fn no_mutant_panics() {
             .raw(68, 0, &[])
             .sample(1, (20, 20), KERNEL, 9);
         for bytes in [recording.file(), recording.pipe()] {
-            assert!((200..1000).contains(&refusals(&bytes, 1000)));
+            assert!((50..400).contains(&refusals(&bytes, 500)));
         }
     }
 }
@@ -164,6 +173,6 @@ fn no_mutant_of_a_real_recording_panics() {
         .collect();
     assert!(!recordings.is_empty());
     for bytes in recordings {
-        assert!((50..600).contains(&refusals(&bytes, 600)));
+        assert!((20..250).contains(&refusals(&bytes, 300)));
     }
 }

@@ -76,9 +76,8 @@ fn events_may_differ_in_their_fields_and_have_a_fixed_period() {
 #[test]
 fn with_leader_sampling_periods_are_differences() {
     let mut recording = Recording::new(&["cycles", "instructions"]);
-    recording
-        .fields(0, IP | TID | TIME | ID | READ)
-        .group("{anon_group}", 0, 2);
+    let fields = IP | TID | TIME | ID;
+    (recording.fields(0, fields | READ).fields(1, fields)).group("{anon_group}", 0, 2);
     started(&mut recording)
         .leader_sample(MAIN, 0x1100, &[100, 7])
         .leader_sample(MAIN, 0x9000, &[250, 7])

@@ -154,3 +154,12 @@ fn stats_count_what_perf_script_lists() {
     assert!(expected.len() >= 4, "{expected:?}");
     assert_eq!(rows.collect::<BTreeMap<_, _>>(), expected);
 }
+
+#[test]
+#[ignore = "needs perf and cc"]
+fn compression_without_times() {
+    assert_as_perf(
+        &format!("-z --per-thread -m 8 -e '{GROUP}' ./first"),
+        &HOT[..1],
+    );
+}
