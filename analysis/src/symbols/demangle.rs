@@ -9,9 +9,12 @@ pub(super) fn demangle(name: &str) -> String {
     }
     // What follows marks a version, or a part or a copy of the function.
     let function = name.split(['.', '@']).next().unwrap_or(name);
-    addr2line::demangle(name, DW_LANG_Rust)
+    // Only its hash tells an older Rust name from that of a C++ variable.
+    (name.starts_with("_R") || name.contains("17h"))
+        .then(|| addr2line::demangle(name, DW_LANG_Rust))
+        .flatten()
         .or_else(|| {
-            let signature = addr2line::demangle(function, DW_LANG_C_plus_plus)?;
+            let signature = with_suffixes(addr2line::demangle(function, DW_LANG_C_plus_plus)?);
             Some(
                 without_parameters(&signature)
                     .map_or(&*signature, without_return_type)
@@ -19,6 +22,28 @@ pub(super) fn demangle(name: &str) -> String {
             )
         })
         .unwrap_or_else(|| name.into())
+}
+
+/// Spells the template argument `(unsigned long)3` as `3ul`.
+fn with_suffixes(signature: String) -> String {
+    let casts = [
+        ("(unsigned int)", "u"),
+        ("(long)", "l"),
+        ("(unsigned long)", "ul"),
+        ("(long long)", "ll"),
+        ("(unsigned long long)", "ull"),
+    ];
+    casts.iter().fold(signature, |text, (cast, suffix)| {
+        let mut parts = text.split(cast);
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |done, part| {
+            let rest = part.trim_start_matches(|each: char| each == '-' || each.is_ascii_digit());
+            match &part[..part.len() - rest.len()] {
+                "" => done + cast + rest,
+                number => done + number + suffix + rest,
+            }
+        })
+    })
 }
 
 fn without_parameters(signature: &str) -> Option<&str> {
@@ -82,6 +107,7 @@ mod tests {
             ("_ZNK6MatrixIdLi3EEclEii", "Matrix<double, 3>::operator()"),
             ("_Z3maxIjERKT_S2_S2_", "max<unsigned int>"),
             ("_ZN1AltIiEEbT_", "A::operator< <int>"),
+            ("_Z3getILm0ELln12EEvj", "get<0ul, -12l>"),
             ("_Znwm", "operator new"),
             ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"),
             ("_RNvCs1234_5crate4main", "crate::main"),

@@ -126,12 +126,15 @@ impl<'a> Line<'a> {
         let &[kind] = words.next()?.as_bytes() else {
             return None;
         };
-        let name = words.next()?;
+        let (name, module) = (words.next()?, words.next());
+        if module.is_some_and(|module| !module.starts_with('[')) {
+            return None;
+        }
         Some(Self {
             address,
             kind,
             name,
-            is_in_module: words.next().is_some(),
+            is_in_module: module.is_some(),
         })
     }
 }
@@ -242,5 +245,6 @@ ffffffffc0000000 t probe\t[disk]
         let cause = |list: &str| read(list.as_bytes(), None).err().unwrap().to_string();
         assert!(cause("0000000000000000 T _text\n").contains("no addresses"));
         assert!(cause("10 T one\n20 two\n").starts_with("line 2 "));
+        assert!(cause("10 T one\r20 T two\r").starts_with("line 1 "));
     }
 }

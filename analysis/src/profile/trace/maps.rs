@@ -50,6 +50,9 @@ impl Maps {
 }
 
 fn mapping(mut line: &[u8]) -> Option<Mapping> {
+    if line.contains(&b'\r') {
+        return None;
+    }
     let mut word = || {
         let end = line
             .iter()

@@ -49,7 +49,6 @@ impl Profile {
             Ok(())
         })?;
         let mut profile = builder.finish();
-        profile.is_trace = true;
         for entry in &mut profile.entries {
             entry.site.pid = pid.filter(|_| options.grain.has(Key::Pid));
         }
