@@ -50,7 +50,7 @@ impl Document {
         &self.name
     }
 
-    pub(crate) fn open(&self) -> Result<Box<dyn BufRead>> {
+    pub(crate) fn open(&self) -> Result<Box<dyn BufRead + Send>> {
         let file = match &self.content {
             Content::StandardInput => {
                 return Ok(Box::new(BufReader::with_capacity(
@@ -66,7 +66,7 @@ impl Document {
     }
 
     /// A reader that takes nothing from that of [`Self::open`], if there can be one.
-    pub(crate) fn open_copy(&self) -> Option<Box<dyn BufRead>> {
+    pub(crate) fn open_copy(&self) -> Option<Box<dyn BufRead + Send>> {
         self.is_rereadable().then(|| self.open().ok())?
     }
 
@@ -81,7 +81,7 @@ impl Document {
         Ok(())
     }
 
-    fn is_rereadable(&self) -> bool {
+    pub(crate) fn is_rereadable(&self) -> bool {
         matches!(self.content, Content::File | Content::Copied(_))
     }
 }

@@ -1,11 +1,15 @@
+mod jobs;
 mod runs;
 
+use std::num::NonZero;
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use pexgen_codegen::Severity;
-use pexgen_codegen::internal::{DocumentFindings, Purpose, Schemas};
+use pexgen_codegen::internal::{Purpose, Schemas};
 
+use self::jobs::Job;
 use crate::definitions::Definitions;
 use crate::document::Document;
 use crate::findings::{self, Report};
@@ -26,6 +30,10 @@ pub(crate) struct Args {
     #[arg(long)]
     follow_hints: bool,
 
+    /// How many threads validate documents [default: the available cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+
     #[command(flatten)]
     report: Report,
 
@@ -40,7 +48,7 @@ impl Args {
             return runs::validate(&self.documents, &settings, &self.report);
         }
         let mut schemas = Schemas::new(&settings, &self.schemas)?;
-        let jobs = self.choose(&mut schemas)?;
+        let chosen = self.choose(&mut schemas)?;
         let inputs: Vec<_> = schemas.files().chain(&self.documents).cloned().collect();
 
         let judged = self
@@ -55,23 +63,18 @@ impl Args {
             bail!("the schema is not valid");
         }
 
+        let jobs = chosen.iter().map(|(document, schema)| {
+            let schema = schemas.get(*schema).context("the schema is not valid")?;
+            Ok(Job {
+                document,
+                schema,
+                quotes_lines: self.report.quotes_lines(),
+            })
+        });
+        let jobs = jobs.collect::<Result<Vec<_>>>()?;
+        let threads = (self.jobs.or_else(|| available_parallelism().ok())).map_or(1, NonZero::get);
         let tally = self.report.stream(&inputs, |sink| {
-            for (document, schema) in &jobs {
-                let Some(schema) = schemas.get(*schema) else {
-                    bail!("the schema is not valid");
-                };
-                let copy = if self.report.quotes_lines() {
-                    document.open_copy()
-                } else {
-                    None
-                };
-                for finding in
-                    DocumentFindings::new(schema, document.name(), document.open()?, copy)
-                {
-                    sink.add(&finding?)?;
-                }
-            }
-            Ok(())
+            jobs::run(&jobs, threads, |finding| sink.add(finding))
         })?;
         tally.summarize(if jobs.is_empty() {
             self.schemas.len()

@@ -3,14 +3,14 @@
 mod hints;
 mod schemas;
 
-use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
 use std::vec;
 
 use pexgen_runtime::xml::event::Position;
+use pexgen_runtime::xml::pipeline::{Input, Pipeline};
 use pexgen_runtime::xml::reader::Excerpts;
-use pexgen_runtime::xml::{Schema, Violation, Violations};
+use pexgen_runtime::xml::{Schema, Violation};
 
 pub use self::schemas::Schemas;
 use crate::finding::{DocumentPlace, Place};
@@ -21,19 +21,26 @@ use crate::{Error, Finding};
 const BATCH_BYTES: usize = 1 << 20;
 
 /// The findings in a document, as a stream.
-pub struct DocumentFindings<'s, R> {
+pub struct DocumentFindings<'s> {
     file: Arc<Path>,
-    violations: Violations<'s, R>,
+    violations: Pipeline<'s>,
     batch: vec::IntoIter<Violation>,
-    excerpts: Option<Excerpts<R>>,
+    excerpts: Option<Excerpts<Input>>,
 }
 
-impl<'s, R: BufRead> DocumentFindings<'s, R> {
-    /// With `copy`, a second reader of the document, findings show their lines.
-    pub fn new(schema: &'s Schema, file: &Path, document: R, copy: Option<R>) -> Self {
+impl<'s> DocumentFindings<'s> {
+    /// With `copy`, a second reader of the document, findings show their lines. If
+    /// `may_use_thread`, a long document is parsed on a second thread.
+    pub fn new(
+        schema: &'s Schema,
+        file: &Path,
+        document: Input,
+        copy: Option<Input>,
+        may_use_thread: bool,
+    ) -> Self {
         Self {
             file: file.into(),
-            violations: schema.validate(document),
+            violations: Pipeline::new(schema, document, may_use_thread),
             batch: Vec::new().into_iter(),
             excerpts: copy.map(Excerpts::new),
         }
@@ -80,7 +87,7 @@ impl<'s, R: BufRead> DocumentFindings<'s, R> {
     }
 }
 
-impl<R: BufRead> Iterator for DocumentFindings<'_, R> {
+impl Iterator for DocumentFindings<'_> {
     type Item = Result<Finding, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

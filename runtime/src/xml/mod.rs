@@ -12,6 +12,8 @@ pub mod model;
 #[doc(hidden)]
 pub mod name;
 #[doc(hidden)]
+pub mod pipeline;
+#[doc(hidden)]
 pub mod reader;
 mod schema;
 #[doc(hidden)]

@@ -6,6 +6,7 @@ use std::io::{self, BufRead};
 use std::iter::FusedIterator;
 use std::prelude::rust_2024::*;
 
+use super::event::StartTag;
 use super::reader::{Event, ReadError, Reader};
 use super::validator::Validator;
 use super::{Schema, Violation};
@@ -29,10 +30,7 @@ impl Schema {
     pub fn validate<R: BufRead>(&self, document: R) -> Violations<'_, R> {
         Violations {
             reader: Reader::new(document),
-            validator: Validator::new(&self.components, &self.tables, false),
-            found: VecDeque::new(),
-            has_root: false,
-            is_finished: false,
+            check: Check::new(self),
         }
     }
 }
@@ -41,37 +39,15 @@ impl Schema {
 #[must_use = "nothing is validated until this is iterated"]
 pub struct Violations<'s, R> {
     reader: Reader<R>,
-    validator: Validator<'s>,
-    found: VecDeque<Violation>,
-    has_root: bool,
-    is_finished: bool,
+    check: Check<'s>,
 }
 
 impl<R: BufRead> Violations<'_, R> {
     /// Reads until the validator objects or the document ends.
     fn feed(&mut self) -> Result<(), ReadError> {
-        let Self {
-            reader, validator, ..
-        } = self;
-        while !validator.has_violations() {
-            match reader.advance_over(validator.ignores_space())? {
-                Event::Start => {
-                    if !self.has_root {
-                        self.has_root = true;
-                        reader
-                            .unparsed_entities()
-                            .for_each(|name| validator.declare_unparsed_entity(name));
-                    }
-                    validator.start(reader.tag());
-                }
-                Event::Text => validator.text(reader.text()),
-                Event::End => validator.end(reader.tag()),
-                Event::Eof => {
-                    validator.finish();
-                    self.is_finished = true;
-                    break;
-                }
-            }
+        while self.check.wants_events() {
+            let event = self.reader.advance_over(self.check.ignores_space())?;
+            self.check.take_from(&self.reader, event);
         }
         Ok(())
     }
@@ -81,29 +57,8 @@ impl<R: BufRead> Iterator for Violations<'_, R> {
     type Item = io::Result<Violation>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.found.is_empty() && !self.is_finished {
-            if let Err(error) = self.feed() {
-                self.is_finished = true;
-                return Some(match error {
-                    ReadError::Io(cause) => Err(cause),
-                    ReadError::IllFormed {
-                        is_limit,
-                        position,
-                        message,
-                    } => {
-                        let rule = if is_limit { "limit-exceeded" } else { "syntax" };
-                        Ok(Violation::new(
-                            rule,
-                            position,
-                            self.validator.path(),
-                            message,
-                        ))
-                    }
-                });
-            }
-            self.found.extend(self.validator.drain());
-        }
-        self.found.pop_front().map(Ok)
+        let outcome = self.feed();
+        self.check.next_violation(outcome)
     }
 }
 
@@ -112,5 +67,89 @@ impl<R: BufRead> FusedIterator for Violations<'_, R> {}
 impl<R> fmt::Debug for Violations<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Violations").finish_non_exhaustive()
+    }
+}
+
+/// One document's validation, wherever its events come from.
+pub(super) struct Check<'s> {
+    validator: Validator<'s>,
+    found: VecDeque<Violation>,
+    has_root: bool,
+    is_finished: bool,
+}
+
+impl<'s> Check<'s> {
+    pub(super) fn new(schema: &'s Schema) -> Self {
+        Self {
+            validator: Validator::new(&schema.components, &schema.tables, false),
+            found: VecDeque::new(),
+            has_root: false,
+            is_finished: false,
+        }
+    }
+
+    /// Not while a violation waits to be given out, so that they never pile up.
+    #[inline]
+    pub(super) fn wants_events(&self) -> bool {
+        !self.validator.has_violations() && self.found.is_empty() && !self.is_finished
+    }
+
+    #[inline]
+    pub(super) fn ignores_space(&self) -> bool {
+        self.validator.ignores_space()
+    }
+
+    /// The root's `Start` must come this way.
+    #[inline(always)]
+    pub(super) fn take_from<R: BufRead>(&mut self, reader: &Reader<R>, event: Event) {
+        if !self.has_root {
+            self.has_root = true;
+            reader
+                .unparsed_entities()
+                .for_each(|name| self.validator.declare_unparsed_entity(name));
+        }
+        self.take(event, reader.tag(), || reader.text());
+    }
+
+    #[inline(always)]
+    pub(super) fn take<'a>(
+        &mut self,
+        event: Event,
+        tag: &impl StartTag,
+        text: impl FnOnce() -> &'a str,
+    ) {
+        match event {
+            Event::Start => _ = self.validator.start(tag),
+            Event::Text => self.validator.text(text()),
+            Event::End => self.validator.end(tag),
+            Event::Eof => {
+                self.validator.finish();
+                self.is_finished = true;
+            }
+        }
+    }
+
+    /// `outcome` is that of feeding this for as long as it wanted events.
+    pub(super) fn next_violation(
+        &mut self,
+        outcome: Result<(), ReadError>,
+    ) -> Option<io::Result<Violation>> {
+        self.is_finished |= outcome.is_err();
+        match outcome {
+            Ok(()) => {
+                self.found.extend(self.validator.drain());
+                self.found.pop_front().map(Ok)
+            }
+            Err(ReadError::Io(cause)) => Some(Err(cause)),
+            Err(ReadError::IllFormed {
+                is_limit,
+                position,
+                message,
+            }) => {
+                let rule = if is_limit { "limit-exceeded" } else { "syntax" };
+                let path = self.validator.path();
+                Some(Ok(Violation::new(rule, position, path, message)))
+            }
+        }
     }
 }

@@ -124,3 +124,17 @@ fn a_tag_may_have_very_many_attributes_and_bindings() {
     let events = read(format!("<a{attributes}/>").as_bytes()).unwrap();
     assert!(events.ends_with(" {u49999}a=\"\"></>"));
 }
+
+#[test]
+fn attributes_and_namespace_declarations_are_limited_in_number() {
+    let declarations =
+        |count| -> String { (0..count).map(|n| format!(" xmlns:p{n}='u'")).collect() };
+    assert_limit(
+        read(format!("<a{}/>", declarations(250_001)).as_bytes()),
+        "attributes are over the limit of 250000",
+    );
+    assert_limit(
+        read(format!("<a{}><b xmlns='u'/></a>", declarations(250_000)).as_bytes()),
+        "in scope are over the limit of 250000",
+    );
+}

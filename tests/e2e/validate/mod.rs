@@ -7,6 +7,7 @@ mod limits;
 mod mutations;
 mod reader;
 mod specimens;
+mod threads;
 
 use std::io::{BufRead, BufReader};
 

@@ -4,6 +4,7 @@
 //! bytes and hands out character data without a copy; above it, `tag`, `markup` and `dtd` hold each
 //! token to the grammar. Plain tags, which most are, skip quick-xml so as to be scanned only once.
 
+mod ahead;
 mod cursor;
 mod dtd;
 mod entities;
@@ -24,6 +25,7 @@ use std::prelude::rust_2024::*;
 
 use quick_xml::events::Event as Token;
 
+pub(super) use self::ahead::ReadAhead;
 use self::dtd::Dtd;
 use self::entities::Referent;
 pub use self::error::ReadError;

@@ -12,11 +12,14 @@ use crate::xml::name::XML;
 const XMLNS: &str = "http://www.w3.org/2000/xmlns/";
 /// A namespace is written once but compared at each use, so a long one would multiply the time.
 const MAX_NAMESPACE_BYTES: usize = 8 << 10;
+/// Each takes many times the memory of its text.
+const MAX_BINDINGS: usize = 250_000;
 /// The first bindings are searched in turn, which needs no allocation. Later ones are indexed.
 const UNINDEXED: usize = 16;
 /// `xml`, and the empty prefix for no namespace.
 const PREDEFINED: usize = 2;
 
+#[derive(Clone)]
 pub(super) struct Scope {
     /// Every prefix and namespace, end to end.
     text: String,
@@ -25,6 +28,7 @@ pub(super) struct Scope {
     default: usize,
 }
 
+#[derive(Clone)]
 struct Binding {
     prefix: Range<usize>,
     namespace: Range<usize>,
@@ -55,6 +59,11 @@ impl Scope {
         self.bindings.len()
     }
 
+    #[inline]
+    pub(super) fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// The binding that `prefix` has now.
     #[inline]
     pub(super) fn find(&self, prefix: &str) -> Option<usize> {
@@ -73,7 +82,7 @@ impl Scope {
     }
 
     #[inline]
-    fn prefix(&self, binding: usize) -> &str {
+    pub(super) fn prefix(&self, binding: usize) -> &str {
         &self.text[self.bindings[binding].prefix.clone()]
     }
 
@@ -115,11 +124,20 @@ impl Scope {
                 over_size_limit("the text of the namespaces in scope"),
                 0,
             ));
+        } else if self.len() == PREDEFINED + MAX_BINDINGS {
+            let message =
+                format!("the namespace declarations in scope are over the limit of {MAX_BINDINGS}");
+            return Err(Fault::limit(message, 0));
         } else {
             self.push(prefix, namespace, hidden);
             return Ok(());
         };
         Err(Fault::syntax(message, 0))
+    }
+
+    /// Adds a binding that another scope has accepted.
+    pub(super) fn copy(&mut self, prefix: &str, namespace: &str) {
+        self.push(prefix, namespace, self.find(prefix));
     }
 
     fn push(&mut self, prefix: &str, namespace: &str, hidden: Option<usize>) {

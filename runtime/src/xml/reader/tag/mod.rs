@@ -1,6 +1,7 @@
 //! A start tag: its syntax (§3.1), its attributes' values and its namespaces.
 
 mod plain;
+mod recorded;
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use std::prelude::rust_2024::*;
 
 use self::plain::{SPACE, plain_name, plain_value, skip};
+pub(super) use self::recorded::RecordedTags;
 use super::cursor::Cursor;
 use super::dtd::{AttributeList, Dtd};
 use super::entities::Entities;
@@ -20,6 +22,8 @@ use crate::xml::content::{is_same, is_same_bytes};
 use crate::xml::event::{AttributeRef, Position, StartTag};
 use crate::xml::name::{NameRef, Prefixes};
 
+/// Namespace declarations count. Each takes many times the memory of its text.
+const MAX_ATTRIBUTES: usize = 250_000;
 /// Up to this many attributes are compared in pairs; more are sorted.
 const FEW_ATTRIBUTES: usize = 12;
 /// Defaults count as expansion only beyond this many bytes a tag, so that a document of any length
@@ -117,6 +121,12 @@ impl Tag {
         &self.written[..self.written_length]
     }
 
+    /// How much text it holds, with the bindings in scope.
+    #[inline]
+    pub(super) fn text_bytes(&self) -> usize {
+        self.written.len() + self.normalized.len() + self.scope.text_bytes()
+    }
+
     /// The index and the value of an attribute.
     #[inline(always)]
     pub(super) fn find(&self, name: NameRef<'_>) -> Option<(usize, &str)> {
@@ -141,6 +151,11 @@ impl Tag {
             }
             if start == at {
                 return Err(Cursor::at(text, at).expected("a space, `>` or `/>`"));
+            }
+            if self.attributes.len() == MAX_ATTRIBUTES {
+                let message =
+                    format!("this tag's attributes are over the limit of {MAX_ATTRIBUTES}");
+                return Err(Fault::limit(message, 0));
             }
             let name = scan_name(text, start)?;
             let (mut value, is_normalized) = match plain_value(bytes, name.end) {

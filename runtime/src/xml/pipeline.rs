@@ -1,0 +1,90 @@
+//! Validation with a second thread that parses, for a document long enough to repay it.
+
+use std::io::{self, BufRead};
+use std::prelude::rust_2024::*;
+
+use super::reader::{Event, ReadAhead, ReadError, Reader};
+use super::validate::Check;
+use super::{Schema, Violation};
+
+/// This many elements take a few milliseconds, and starting a thread a small part of that.
+const ELEMENTS_BEFORE_THREAD: u64 = 10_000;
+
+/// Not a type parameter, so that the loops are compiled beside the code that they inline.
+pub type Input = Box<dyn BufRead + Send>;
+
+/// The same violations as [`Schema::validate`] gives, in the same order.
+pub struct Pipeline<'s> {
+    check: Check<'s>,
+    /// `None` after an error.
+    source: Option<Source>,
+    /// How many more elements are read here before a thread takes over, if one ever does.
+    countdown: Option<u64>,
+}
+
+enum Source {
+    Here(Box<Reader<Input>>),
+    Ahead(Box<ReadAhead<Input>>),
+}
+
+impl<'s> Pipeline<'s> {
+    pub fn new(schema: &'s Schema, document: Input, may_use_thread: bool) -> Self {
+        Self {
+            check: Check::new(schema),
+            source: Some(Source::Here(Box::new(Reader::new(document)))),
+            countdown: may_use_thread.then_some(ELEMENTS_BEFORE_THREAD),
+        }
+    }
+
+    /// Reads until the validator objects or the document ends.
+    fn feed(&mut self) -> Result<(), ReadError> {
+        while self.check.wants_events()
+            && let Some(source) = self.source.take()
+        {
+            self.source = Some(match source {
+                Source::Here(reader) => self.feed_here(reader)?,
+                Source::Ahead(ahead) => self.feed_ahead(ahead)?,
+            });
+        }
+        Ok(())
+    }
+
+    fn feed_here(&mut self, mut reader: Box<Reader<Input>>) -> Result<Source, ReadError> {
+        while self.check.wants_events() {
+            let event = reader.advance_over(self.check.ignores_space())?;
+            self.check.take_from(&reader, event);
+            if event == Event::Start
+                && let Some(left) = self.countdown
+            {
+                if left == 0 && reader.is_small() {
+                    self.countdown = Some(ELEMENTS_BEFORE_THREAD);
+                    let ahead = ReadAhead::spawn(reader).map_err(ReadError::Io)?;
+                    return Ok(Source::Ahead(Box::new(ahead)));
+                }
+                self.countdown = Some(left.saturating_sub(1));
+            }
+        }
+        Ok(Source::Here(reader))
+    }
+
+    fn feed_ahead(&mut self, mut ahead: Box<ReadAhead<Input>>) -> Result<Source, ReadError> {
+        while self.check.wants_events() {
+            let Some(event) = ahead.advance() else {
+                let (reader, outcome) = ahead.join();
+                self.check.take_from(&reader, outcome?);
+                return Ok(Source::Here(reader));
+            };
+            self.check.take(event, ahead.tag(), || ahead.text());
+        }
+        Ok(Source::Ahead(ahead))
+    }
+}
+
+impl Iterator for Pipeline<'_> {
+    type Item = io::Result<Violation>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let outcome = self.feed();
+        self.check.next_violation(outcome)
+    }
+}

@@ -1,0 +1,210 @@
+//! A reader that runs ahead on a thread of its own, and passes its events on in batches.
+
+use std::io::{self, BufRead};
+use std::ops::Range;
+use std::panic::resume_unwind;
+use std::prelude::rust_2024::*;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use super::tag::{RecordedTags, Tag};
+use super::{Event, ReadError, Reader};
+use crate::xml::event::StartTag;
+
+/// A batch is passed on once it has this much text, or this many steps.
+const BATCH_BYTES: usize = 128 << 10;
+const BATCH_STEPS: usize = 16 << 10;
+/// How many batches there are. They go round, so memory is bounded and soon needs no allocation.
+const BATCHES: usize = 6;
+/// A larger event is not copied: the reader comes back with it.
+const MAX_EVENT_BYTES: usize = 128 << 10;
+
+/// The reader, and its last outcome, which was not passed on: an error, `Eof` or a large event.
+pub(crate) type Stopped<R> = (Box<Reader<R>>, Result<Event, ReadError>);
+
+pub(crate) struct ReadAhead<R> {
+    thread: JoinHandle<Stopped<R>>,
+    filled: Receiver<Batch>,
+    emptied: Sender<Batch>,
+    batch: Batch,
+    next_step: usize,
+    /// The last piece that was taken from the batch's text.
+    piece: Range<usize>,
+    tag: Tag,
+}
+
+#[derive(Default)]
+struct Batch {
+    steps: Vec<Step>,
+    tags: RecordedTags,
+    /// The pieces of text, and the prefixes and namespaces, end to end.
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    /// With the tag's number.
+    Start(u32),
+    /// With its length.
+    Text(u32),
+    End,
+    /// The length of the prefix that the next step binds.
+    Prefix(u32),
+    /// With the namespace's length.
+    Bind(u32),
+    /// With the number of bindings that stay.
+    Unbind(u32),
+}
+
+impl<R: BufRead + Send + 'static> ReadAhead<R> {
+    /// The last event of `reader` must be a `Start` that [is small](Reader::is_small).
+    ///
+    /// If this is dropped, the thread ends with its batch. Nothing waits for that, since the thread
+    /// may itself be waiting for a pipe.
+    pub(crate) fn spawn(mut reader: Box<Reader<R>>) -> io::Result<Self> {
+        let (fill, filled) = mpsc::channel();
+        let (emptied, empty) = mpsc::channel();
+        let mut tag = Tag::default();
+        tag.scope = reader.tag.scope.clone();
+        let thread = thread::Builder::new().spawn(move || {
+            let fresh = (1..BATCHES).map(|_| Batch::default());
+            for mut batch in fresh.chain(empty) {
+                let last = batch.fill(&mut reader);
+                if fill.send(batch).is_err() {
+                    break;
+                }
+                if let Some(outcome) = last {
+                    return (reader, outcome);
+                }
+            }
+            (reader, Ok(Event::Eof))
+        })?;
+        Ok(Self {
+            thread,
+            filled,
+            emptied,
+            batch: Batch::default(),
+            next_step: 0,
+            piece: 0..0,
+            tag,
+        })
+    }
+
+    /// As [`Reader::advance`], until the thread has stopped.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) -> Option<Event> {
+        let mut prefix = 0..0;
+        loop {
+            let Some(&step) = self.batch.steps.get(self.next_step) else {
+                self.next_batch()?;
+                continue;
+            };
+            self.next_step += 1;
+            match step {
+                Step::Start(number) => {
+                    self.batch.tags.restore(number, &mut self.tag);
+                    return Some(Event::Start);
+                }
+                Step::Text(length) => {
+                    self.take(length);
+                    return Some(Event::Text);
+                }
+                Step::End => return Some(Event::End),
+                Step::Prefix(length) => prefix = self.take(length),
+                Step::Bind(length) => {
+                    let (namespace, text) = (self.take(length), &self.batch.text);
+                    self.tag.scope.copy(&text[prefix.clone()], &text[namespace]);
+                }
+                Step::Unbind(length) => self.tag.scope.truncate(length as usize),
+            }
+        }
+    }
+
+    /// As [`Reader::tag`].
+    pub(crate) fn tag(&self) -> &impl StartTag {
+        &self.tag
+    }
+
+    /// As [`Reader::text`].
+    #[inline]
+    pub(crate) fn text(&self) -> &str {
+        &self.batch.text[self.piece.clone()]
+    }
+
+    /// For when [`Self::advance`] has no more.
+    pub(crate) fn join(self) -> Stopped<R> {
+        self.thread
+            .join()
+            .unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    #[inline]
+    fn take(&mut self, length: u32) -> Range<usize> {
+        self.piece = self.piece.end..self.piece.end + length as usize;
+        self.piece.clone()
+    }
+
+    #[cold]
+    fn next_batch(&mut self) -> Option<()> {
+        // A thread that has stopped needs no more batches.
+        let _ = self.emptied.send(std::mem::take(&mut self.batch));
+        self.batch = self.filled.recv().ok()?;
+        (self.next_step, self.piece) = (0, 0..0);
+        Some(())
+    }
+}
+
+impl Batch {
+    /// Reads until this is full, or there is an outcome that it does not take.
+    fn fill<R: BufRead>(&mut self, reader: &mut Reader<R>) -> Option<Result<Event, ReadError>> {
+        self.steps.clear();
+        self.tags.clear();
+        self.text.clear();
+        while self.steps.len() < BATCH_STEPS
+            && self.text.len() + self.tags.text_bytes() < BATCH_BYTES
+        {
+            match reader.advance_over(false) {
+                Ok(Event::Start) if reader.is_small() => {
+                    for binding in reader.own_bindings() {
+                        self.push(Step::Prefix, reader.tag.scope.prefix(binding));
+                        self.push(Step::Bind, reader.tag.scope.namespace(binding));
+                    }
+                    self.steps.push(Step::Start(self.tags.record(&reader.tag)));
+                }
+                Ok(Event::Text) if reader.text().len() <= MAX_EVENT_BYTES => {
+                    self.push(Step::Text, reader.text());
+                }
+                Ok(Event::End) => {
+                    self.steps.push(Step::End);
+                    let own = reader.own_bindings();
+                    if !own.is_empty() {
+                        self.steps.push(Step::Unbind(own.start as u32));
+                    }
+                }
+                outcome => return Some(outcome),
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn push(&mut self, step: impl Fn(u32) -> Step, text: &str) {
+        self.steps.push(step(text.len() as u32));
+        self.text.push_str(text);
+    }
+}
+
+impl<R> Reader<R> {
+    /// After `Start`, whether the tag and the bindings in scope are cheap to copy.
+    #[inline]
+    pub(crate) fn is_small(&self) -> bool {
+        self.tag.text_bytes() <= MAX_EVENT_BYTES
+    }
+
+    /// After `Start` and `End`, those that the element declares.
+    #[inline]
+    fn own_bindings(&self) -> Range<usize> {
+        let end = self.tag.scope.len();
+        self.open.last().map_or(end, |open| open.outer_bindings)..end
+    }
+}
