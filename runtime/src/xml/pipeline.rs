@@ -69,7 +69,7 @@ impl<'s> Pipeline<'s> {
 
     fn feed_ahead(&mut self, mut ahead: Box<ReadAhead<Input>>) -> Result<Source, ReadError> {
         while self.check.wants_events() {
-            let Some(event) = ahead.advance() else {
+            let Some(event) = ahead.advance_over(self.check.ignores_space()) else {
                 let (reader, outcome) = ahead.join();
                 self.check.take_from(&reader, outcome?);
                 return Ok(Source::Here(reader));

@@ -45,6 +45,7 @@ const PIECES: &[(&str, Option<&str>)] = &[
         None,
     ),
     ("<e xmlns:p='u' file='logo' a='&one;'/>\n", None),
+    ("<r>\n  <n>\n <![CDATA[1]]>\n</n>\n</r>", None),
     ("&good;<s>é ] </s>", None),
     ("<n i:type='x:int'>1.5</n>", Some("invalid-value")),
     ("<n xmlns:x='u' i:type='x:int'>1</n>", Some("invalid-type")),
@@ -52,7 +53,7 @@ const PIECES: &[(&str, Option<&str>)] = &[
     ("<e\n  file='é'\n/>", Some("invalid-value")),
     ("<e a='1' stray=''/>", Some("unexpected-attribute")),
     ("<r>\n  words ] </r>", Some("unexpected-text")),
-    ("<e> </e>", Some("unexpected-text")),
+    ("<e>\n  </e>", Some("unexpected-text")),
     ("&bad;", Some("invalid-value")),
 ];
 
@@ -105,7 +106,7 @@ fn a_fault_in_the_syntax_follows_the_findings_before_it() {
 fn events_too_large_for_a_batch_keep_their_place() {
     let ((text, rules), long) = (children(3), "x".repeat(200_000));
     assert_rules_on_any_threads(
-        format!("{START}{text}<e a='{long}'/>{text}<s><![CDATA[{long}]]></s><n/></r>"),
+        format!("{START}{text}<e a='{long}'/>{text}<s><![CDATA[{long}]]></s><n/></r>\n<!---->"),
         &[&rules[..], &["invalid-value"], &rules, &["invalid-value"]].concat(),
     );
 }

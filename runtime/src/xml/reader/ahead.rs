@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use super::tag::{RecordedTags, Tag};
-use super::{Event, ReadError, Reader};
+use super::{Due, Event, ReadError, Reader};
 use crate::xml::event::StartTag;
 
 /// A batch is passed on once it has this much text, or this many steps.
@@ -16,8 +16,10 @@ const BATCH_BYTES: usize = 128 << 10;
 const BATCH_STEPS: usize = 16 << 10;
 /// How many batches there are. They go round, so memory is bounded and soon needs no allocation.
 const BATCHES: usize = 6;
-/// A larger event is not copied: the reader comes back with it.
-const MAX_EVENT_BYTES: usize = 128 << 10;
+/// A larger event is not copied: the reader comes back with it. So lengths fit in 16 bits.
+const MAX_EVENT_BYTES: usize = 60 << 10;
+/// Most text is a start of this, which need not be copied.
+const INDENT: &str = "\n                                                                ";
 
 /// The reader, and its last outcome, which was not passed on: an error, `Eof` or a large event.
 pub(crate) type Stopped<R> = (Box<Reader<R>>, Result<Event, ReadError>);
@@ -30,6 +32,8 @@ pub(crate) struct ReadAhead<R> {
     next_step: usize,
     /// The last piece that was taken from the batch's text.
     piece: Range<usize>,
+    /// The last text, if it was not `piece`.
+    indent: Option<&'static str>,
     tag: Tag,
 }
 
@@ -43,17 +47,18 @@ struct Batch {
 
 #[derive(Clone, Copy)]
 enum Step {
-    /// With the tag's number.
-    Start(u32),
+    Start,
+    /// Text that is this much of [`INDENT`].
+    Indent(u16),
     /// With its length.
-    Text(u32),
+    Text(u16),
     End,
     /// The length of the prefix that the next step binds.
-    Prefix(u32),
+    Prefix(u16),
     /// With the namespace's length.
-    Bind(u32),
+    Bind(u16),
     /// With the number of bindings that stay.
-    Unbind(u32),
+    Unbind(u16),
 }
 
 impl<R: BufRead + Send + 'static> ReadAhead<R> {
@@ -61,12 +66,13 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
     ///
     /// If this is dropped, the thread ends with its batch. Nothing waits for that, since the thread
     /// may itself be waiting for a pipe.
-    pub(crate) fn spawn(mut reader: Box<Reader<R>>) -> io::Result<Self> {
+    pub(crate) fn spawn(reader: Box<Reader<R>>) -> io::Result<Self> {
         let (fill, filled) = mpsc::channel();
         let (emptied, empty) = mpsc::channel();
         let mut tag = Tag::default();
         tag.scope = reader.tag.scope.clone();
         let thread = thread::Builder::new().spawn(move || {
+            let mut reader = reader.moved_here();
             let fresh = (1..BATCHES).map(|_| Batch::default());
             for mut batch in fresh.chain(empty) {
                 let last = batch.fill(&mut reader);
@@ -74,10 +80,10 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
                     break;
                 }
                 if let Some(outcome) = last {
-                    return (reader, outcome);
+                    return (Box::new(reader), outcome);
                 }
             }
-            (reader, Ok(Event::Eof))
+            (Box::new(reader), Ok(Event::Eof))
         })?;
         Ok(Self {
             thread,
@@ -86,13 +92,14 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
             batch: Batch::default(),
             next_step: 0,
             piece: 0..0,
+            indent: None,
             tag,
         })
     }
 
-    /// As [`Reader::advance`], until the thread has stopped.
+    /// As [`Reader::advance_over`], until the thread has stopped.
     #[inline(always)]
-    pub(crate) fn advance(&mut self) -> Option<Event> {
+    pub(crate) fn advance_over(&mut self, ignores_space: bool) -> Option<Event> {
         let mut prefix = 0..0;
         loop {
             let Some(&step) = self.batch.steps.get(self.next_step) else {
@@ -101,12 +108,18 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
             };
             self.next_step += 1;
             match step {
-                Step::Start(number) => {
-                    self.batch.tags.restore(number, &mut self.tag);
+                Step::Start => {
+                    self.batch.tags.restore(&mut self.tag);
                     return Some(Event::Start);
                 }
                 Step::Text(length) => {
                     self.take(length);
+                    self.indent = None;
+                    return Some(Event::Text);
+                }
+                Step::Indent(_) if ignores_space => {}
+                Step::Indent(length) => {
+                    self.indent = Some(&INDENT[..length.into()]);
                     return Some(Event::Text);
                 }
                 Step::End => return Some(Event::End),
@@ -128,10 +141,11 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
     /// As [`Reader::text`].
     #[inline]
     pub(crate) fn text(&self) -> &str {
-        &self.batch.text[self.piece.clone()]
+        self.indent
+            .unwrap_or_else(|| &self.batch.text[self.piece.clone()])
     }
 
-    /// For when [`Self::advance`] has no more.
+    /// For when [`Self::advance_over`] has no more.
     pub(crate) fn join(self) -> Stopped<R> {
         self.thread
             .join()
@@ -139,7 +153,7 @@ impl<R: BufRead + Send + 'static> ReadAhead<R> {
     }
 
     #[inline]
-    fn take(&mut self, length: u32) -> Range<usize> {
+    fn take(&mut self, length: u16) -> Range<usize> {
         self.piece = self.piece.end..self.piece.end + length as usize;
         self.piece.clone()
     }
@@ -163,13 +177,17 @@ impl Batch {
         while self.steps.len() < BATCH_STEPS
             && self.text.len() + self.tags.text_bytes() < BATCH_BYTES
         {
+            if let Some(length) = reader.skip_indent() {
+                self.steps.push(Step::Indent(length as u16));
+            }
             match reader.advance_over(false) {
                 Ok(Event::Start) if reader.is_small() => {
                     for binding in reader.own_bindings() {
                         self.push(Step::Prefix, reader.tag.scope.prefix(binding));
                         self.push(Step::Bind, reader.tag.scope.namespace(binding));
                     }
-                    self.steps.push(Step::Start(self.tags.record(&reader.tag)));
+                    self.tags.record(&reader.tag);
+                    self.steps.push(Step::Start);
                 }
                 Ok(Event::Text) if reader.text().len() <= MAX_EVENT_BYTES => {
                     self.push(Step::Text, reader.text());
@@ -178,7 +196,7 @@ impl Batch {
                     self.steps.push(Step::End);
                     let own = reader.own_bindings();
                     if !own.is_empty() {
-                        self.steps.push(Step::Unbind(own.start as u32));
+                        self.steps.push(Step::Unbind(own.start as u16));
                     }
                 }
                 outcome => return Some(outcome),
@@ -188,13 +206,44 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn push(&mut self, step: impl Fn(u32) -> Step, text: &str) {
-        self.steps.push(step(text.len() as u32));
+    fn push(&mut self, step: impl Fn(u16) -> Step, text: &str) {
+        self.steps.push(step(text.len() as u16));
         self.text.push_str(text);
     }
 }
 
-impl<R> Reader<R> {
+impl<R: BufRead> Reader<R> {
+    /// Its small buffers were allocated among the validator's. If they stayed there, the two threads
+    /// would fight over cache lines.
+    fn moved_here(self) -> Self {
+        Self {
+            tag: self.tag.clone(),
+            open: self.open.clone(),
+            open_names: self.open_names.clone(),
+            ..self
+        }
+    }
+
+    /// If the next event is a start of [`INDENT`] between two tags, consumes it and gives its length.
+    #[inline(always)]
+    fn skip_indent(&mut self) -> Option<usize> {
+        let depth = match self.due {
+            Due::Nothing => self.open.len(),
+            Due::Close => self.open.len() - 1,
+            Due::EndOfEmptyTag | Due::Stop => return None,
+        };
+        let input = self.tokens.get_mut();
+        let ahead = input.ahead().as_bytes();
+        let pairs = ahead.iter().zip(INDENT.as_bytes());
+        let length = pairs.take_while(|(found, usual)| found == usual).count();
+        if length == 0 || ahead.get(length) != Some(&b'<') || depth == 0 || self.run > 0 {
+            return None;
+        }
+        input.skip(length);
+        self.run = length;
+        Some(length)
+    }
+
     /// After `Start`, whether the tag and the bindings in scope are cheap to copy.
     #[inline]
     pub(crate) fn is_small(&self) -> bool {

@@ -98,6 +98,11 @@ impl<R: BufRead> Input<R> {
         position
     }
 
+    #[inline]
+    pub(super) fn skip(&mut self, length: usize) {
+        self.at += length;
+    }
+
     /// Gives how many there were.
     #[inline]
     pub(super) fn skip_spaces(&mut self) -> usize {

@@ -66,6 +66,7 @@ pub struct Reader<R> {
     run: usize,
 }
 
+#[derive(Clone)]
 struct OpenElement {
     name_start: usize,
     outer_bindings: usize,

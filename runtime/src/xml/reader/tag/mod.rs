@@ -31,7 +31,7 @@ const FEW_ATTRIBUTES: usize = 12;
 const FREE_DEFAULT_BYTES: usize = 1024;
 
 /// Its buffers are used again for each tag.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tag {
     /// The tag from its `<` to its attributes' end, then the names of defaulted attributes.
     written: String,
@@ -57,6 +57,7 @@ struct QualifiedName {
     binding: usize,
 }
 
+#[derive(Clone)]
 struct Attribute {
     name: QualifiedName,
     value: Range<usize>,
