@@ -1,11 +1,13 @@
 //! `validate`, and the XML reader below it.
 
 mod command;
+mod constraints;
 mod hints;
 mod ill_formed;
 mod limits;
 mod mutations;
 mod reader;
+mod schema_limits;
 mod specimens;
 mod threads;
 

@@ -14,6 +14,9 @@ use crate::xml::model::*;
 use crate::xml::name::{Name, XSI};
 use crate::xml::simple::SimpleId;
 
+/// How many attributes all types and groups may take from their bases and from groups.
+const MAX_COPIED_ATTRIBUTES: usize = 250_000;
+
 /// The attributes of a type or a group, each with the place where it is used.
 #[derive(Clone, Default)]
 pub(super) struct AttributeSet {
@@ -117,8 +120,9 @@ impl<'a> Builder<'a> {
         else {
             return None;
         };
-        set.uses.extend(group.uses);
-        set.wildcard = match (set.wildcard.take(), group.wildcard) {
+        self.count_copies(group.uses.len(), site.span())?;
+        set.uses.extend_from_slice(&group.uses);
+        set.wildcard = match (set.wildcard.take(), group.wildcard.clone()) {
             (Some(own), Some(other)) => {
                 match wildcard::intersection(&own.namespaces, &other.namespaces) {
                     Some(namespaces) => Some(Wildcard { namespaces, ..own }),
@@ -133,6 +137,19 @@ impl<'a> Builder<'a> {
             (own, other) => own.or(other),
         };
         Some(())
+    }
+
+    /// Each link of a chain holds the attributes of all before it, which is quadratic.
+    fn count_copies(&mut self, count: usize, span: &Span) -> Option<()> {
+        let before = self.copied_attributes;
+        self.copied_attributes = before.saturating_add(count);
+        if before <= MAX_COPIED_ATTRIBUTES && self.copied_attributes > MAX_COPIED_ATTRIBUTES {
+            let message = format!(
+                "the attributes that come from bases and groups are past the limit of {MAX_COPIED_ATTRIBUTES}"
+            );
+            self.faults.limit(span, message);
+        }
+        (self.copied_attributes <= MAX_COPIED_ATTRIBUTES).then_some(())
     }
 
     /// ct-props-correct, clauses 4 and 5. A declaration that is reached twice counts once.
@@ -172,6 +189,7 @@ impl<'a> Builder<'a> {
         let TypeId::Complex(base_id) = base else {
             return Some(own);
         };
+        self.count_copies(self.out[base_id].attributes.len(), site.span())?;
         let mut inherited = AttributeSet {
             uses: self.out[base_id]
                 .attributes

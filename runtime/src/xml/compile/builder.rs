@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::prelude::rust_2024::*;
+use std::rc::Rc;
 use std::{format, vec};
 
 use super::attributes::AttributeSet;
@@ -22,7 +23,7 @@ pub(super) enum Built {
     Element(ElementId),
     Attribute(AttributeId),
     Group(GroupId),
-    AttributeGroup(AttributeSet),
+    AttributeGroup(Rc<AttributeSet>),
     Notation,
 }
 
@@ -46,7 +47,9 @@ pub(super) struct Builder<'a> {
     pub(super) untyped_elements: Vec<Site<'a>>,
     /// For each group: how many particles it expands to, and how deep.
     pub(super) group_extents: Vec<(usize, usize)>,
+    pub(super) named_groups: Vec<(GroupId, &'a Span)>,
     pub(super) expanded_particles: usize,
+    pub(super) copied_attributes: usize,
     /// Content that must restrict other content, which can be checked once elements have types.
     pub(super) restrictions: Vec<(Particle, Particle, &'a Span)>,
     pub(super) identities: HashMap<Name, IdentityId>,
@@ -68,7 +71,9 @@ impl<'a> Builder<'a> {
             depth: 0,
             untyped_elements: Vec::new(),
             group_extents: Vec::new(),
+            named_groups: Vec::new(),
             expanded_particles: 0,
+            copied_attributes: 0,
             restrictions: Vec::new(),
             identities: HashMap::new(),
             keyrefs: Vec::new(),
@@ -196,7 +201,10 @@ impl<'a> Builder<'a> {
                 .attribute(site, global.name.clone())
                 .map(Built::Attribute),
             Kind::NamedGroup => this.named_group(site, name).map(Built::Group),
-            Kind::NamedAttributeGroup => this.attribute_set(site).map(Built::AttributeGroup),
+            Kind::NamedAttributeGroup => this
+                .attribute_set(site)
+                .map(Rc::new)
+                .map(Built::AttributeGroup),
             _ => this.notation(site),
         });
         self.states[index] = State::Done(built.clone());

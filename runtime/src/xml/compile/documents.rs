@@ -1,9 +1,9 @@
 //! Finds the documents of a schema: include, import and redefine (§4.2).
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::format;
 use std::prelude::rust_2024::*;
 use std::sync::Arc;
+use std::{format, vec};
 
 use super::grammar::Kind;
 use super::syntax::{self, Node};
@@ -34,6 +34,25 @@ pub(super) struct Documents {
     pub(super) files: Vec<SchemaFile>,
     /// Whether some file that may hold components could not be used, which has been reported.
     pub(super) is_partial: bool,
+}
+
+impl Documents {
+    /// The files of the schema that an `include`, `import` or `redefine` names; `None` if it led nowhere.
+    pub(super) fn behind(&self, link: &Node) -> Option<HashSet<*const Source>> {
+        let location = link.value("schemaLocation")?;
+        let from = self
+            .files
+            .iter()
+            .find(|file| Arc::ptr_eq(&file.source, &link.span.source))?;
+        let (_, first) = from.links.iter().find(|(known, _)| known == location)?;
+        let (mut pending, mut reached) = (vec![*first], HashSet::new());
+        while let Some(file) = pending.pop().map(|index| &self.files[index]) {
+            if reached.insert(Arc::as_ptr(&file.source)) {
+                pending.extend(file.links.iter().map(|&(_, next)| next));
+            }
+        }
+        Some(reached)
+    }
 }
 
 pub(super) fn load(

@@ -234,33 +234,52 @@ impl<'a> Builder<'a> {
 
     /// Substitution Group OK (Transitive), §3.3.6.
     pub(super) fn form_substitution_groups(&mut self) {
-        for member in (0..self.out.elements.len()).map(ElementId) {
-            let mut next = self.out[member]
-                .head
-                .filter(|_| !self.out[member].is_abstract);
-            while let Some(head) = next {
-                if self.may_substitute(member, head) {
-                    self.out[head].substitutes.push(member);
+        let members = (0..self.out.elements.len()).map(ElementId);
+        let steps: Vec<_> = members
+            .clone()
+            .map(|member| self.step_to_head(member))
+            .collect();
+        for member in members {
+            let (mut used, mut blocked) = (Methods::NONE, Methods::NONE);
+            let mut next = steps[member.0].filter(|_| !self.out[member].is_abstract);
+            while let Some(step) = next {
+                (used, blocked) = (used | step.used, blocked | step.blocked);
+                let head = &mut self.out[step.head];
+                if (blocked | head.block).intersection(used | Methods::SUBSTITUTION)
+                    == Methods::NONE
+                {
+                    head.substitutes.push(member);
                 }
-                next = self.out[head].head;
+                next = steps[step.head.0];
             }
         }
     }
 
-    fn may_substitute(&self, member: ElementId, head: ElementId) -> bool {
-        let (own, wanted) = (self.out[member].ty, self.out[head].ty);
-        let between = std::iter::successors(Some(own), |&ty| {
-            self.out
-                .base_of(ty)
-                .filter(|_| ty != wanted)
-                .map(|(base, _)| base)
-        });
-        let blocked = between
-            .skip(1)
-            .fold(self.out.blocked_for(head), |blocked, ty| match ty {
-                TypeId::Complex(id) => blocked | self.out[id].block,
-                TypeId::Simple(_) => blocked,
-            });
-        !blocked.contains(Methods::SUBSTITUTION) && self.out.derives(own, wanted, blocked)
+    fn step_to_head(&self, member: ElementId) -> Option<Step> {
+        let head = self.out[member].head?;
+        let (mut used, mut blocked) = (Methods::NONE, Methods::NONE);
+        let mut ty = self.out[member].ty;
+        while ty != self.out[head].ty
+            && let Some((base, method)) = self.out.base_of(ty)
+        {
+            used = used | method;
+            if let TypeId::Complex(id) = base {
+                blocked = blocked | self.out[id].block;
+            }
+            ty = base;
+        }
+        Some(Step {
+            head,
+            used,
+            blocked,
+        })
     }
+}
+
+/// How an element's type derives from its head's, and what the types on the way block.
+#[derive(Clone, Copy)]
+struct Step {
+    head: ElementId,
+    used: Methods,
+    blocked: Methods,
 }

@@ -78,7 +78,7 @@ pub fn compile<T: Send>(
     let mut faults = Faults::default();
     let found = documents::load(roots, resolver, &mut faults);
     let build = || {
-        let symbols = Symbols::collect(&found.documents, found.is_partial, &mut faults);
+        let symbols = Symbols::collect(&found, &mut faults);
         let components = Builder::build(&symbols, found.is_partial, &mut faults);
         let finished = (!faults.has_errors()).then(|| finish(components))?;
         finished.map_err(|more| faults.0.extend(more)).ok()

@@ -58,6 +58,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn named_group(&mut self, site: Site<'a>, name: Option<Name>) -> Option<GroupId> {
         let group = self.model_group(site.at(site.node.children.first()?))?;
+        self.named_groups.push((group, site.span()));
         self.out[group].name = name;
         self.out[group]
             .documentation
@@ -98,12 +99,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn sequence_of(&mut self, particles: Vec<Particle>) -> Particle {
-        let group = self.add_group(Compositor::Sequence, particles, String::new());
-        Particle {
-            min: 1,
-            max: Some(1),
-            term: Term::Group(group),
-        }
+        once(self.add_group(Compositor::Sequence, particles, String::new()))
     }
 
     fn add_group(
@@ -150,14 +146,29 @@ impl<'a> Builder<'a> {
         (self.expanded_particles <= MAX_PARTICLES).then_some(())
     }
 
+    /// The named groups that nothing refers to, as far as the limits admit them.
+    fn unused_groups(&mut self) -> Vec<Particle> {
+        let members = self.out.groups.iter().flat_map(|group| &group.particles);
+        let used: HashSet<_> = content_models(&self.out)
+            .chain(members.copied())
+            .filter_map(|particle| match particle.term {
+                Term::Group(group) => Some(group.0),
+                Term::Element(_) | Term::Wildcard(_) => None,
+            })
+            .collect();
+        let mut unused = std::mem::take(&mut self.named_groups);
+        unused.retain(|&(group, span)| {
+            !used.contains(&group.0) && self.count_expansion(once(group), span).is_some()
+        });
+        unused.into_iter().map(|(group, _)| once(group)).collect()
+    }
+
     /// cos-element-consistent: within one content model, a name has one type.
     pub(super) fn check_consistent_elements(&mut self) {
+        let unused = self.unused_groups();
         let out = &self.out;
         let mut reported = HashSet::new();
-        for ty in &out.complex_types {
-            let Content::Elements { particle, .. } = ty.content else {
-                continue;
-            };
+        for particle in content_models(out).chain(unused) {
             let elements = elements_in(out, particle);
             // Substitution groups can be large, so they are not spelt out: only a member that has
             // the name of a local element can clash.
@@ -181,6 +192,24 @@ impl<'a> Builder<'a> {
             }
         }
     }
+}
+
+pub(super) fn once(group: GroupId) -> Particle {
+    Particle {
+        min: 1,
+        max: Some(1),
+        term: Term::Group(group),
+    }
+}
+
+fn content_models(schema: &Components) -> impl Iterator<Item = Particle> {
+    schema
+        .complex_types
+        .iter()
+        .filter_map(|ty| match ty.content {
+            Content::Elements { particle, .. } => Some(particle),
+            Content::Empty | Content::Simple(_) => None,
+        })
 }
 
 fn elements_in(schema: &Components, particle: Particle) -> BTreeSet<ElementId> {

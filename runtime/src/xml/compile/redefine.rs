@@ -6,8 +6,8 @@ use std::vec;
 use super::builder::{Builder, Built};
 use super::grammar::Kind;
 use super::lexical;
+use super::particles::once;
 use super::symbols::Site;
-use crate::xml::model::{Particle, Term};
 
 impl<'a> Builder<'a> {
     pub(super) fn check_redefinition(
@@ -46,11 +46,7 @@ impl<'a> Builder<'a> {
                 )
             }
             (&Built::Group(group), Built::Group(original), []) => {
-                let [own, original] = [group, original].map(|group| Particle {
-                    min: 1,
-                    max: Some(1),
-                    term: Term::Group(group),
-                });
+                let [own, original] = [group, original].map(once);
                 self.count_expansion(own, site.span())?;
                 self.count_expansion(original, site.span())?;
                 self.restrictions.push((own, original, site.span()));

@@ -1,7 +1,7 @@
 //! Whether one content model restricts another: Particle Valid (Restriction), §3.9.6.
 
 use std::prelude::rust_2024::*;
-use std::{format, vec};
+use std::{format, iter, vec};
 
 use super::attributes::keeps_fixed_value;
 use super::builder::Builder;
@@ -79,6 +79,8 @@ impl Range {
 struct Part {
     range: Range,
     shape: Shape,
+    /// The element whose substitution group this is a branch of.
+    head: Option<ElementId>,
 }
 
 #[derive(Clone)]
@@ -89,6 +91,14 @@ enum Shape {
 }
 
 impl Part {
+    fn new(range: Range, shape: Shape) -> Self {
+        Self {
+            range,
+            shape,
+            head: None,
+        }
+    }
+
     /// Effective Total Range, §3.8.6.
     fn total(&self) -> Range {
         let Shape::Group(compositor, parts) = &self.shape else {
@@ -163,27 +173,19 @@ impl Checker<'_> {
         };
         let group = match particle.term {
             Term::Wildcard(wildcard) => {
-                return Some(Part {
-                    range,
-                    shape: Shape::Wildcard(wildcard),
-                });
+                return Some(Part::new(range, Shape::Wildcard(wildcard)));
             }
             Term::Element(head) if self.schema[head].substitutes.is_empty() => {
-                return Some(Part {
-                    range,
-                    shape: Shape::Element(head),
-                });
+                return Some(Part::new(range, Shape::Element(head)));
             }
             Term::Element(head) => {
                 let members = self.schema[head].substitutes.iter().copied().chain([head]);
                 let parts = members.map(|member| Part {
                     range: Range::ONCE,
                     shape: Shape::Element(member),
+                    head: Some(head),
                 });
-                return Some(Part {
-                    range,
-                    shape: Shape::Group(Choice, parts.collect()),
-                });
+                return Some(Part::new(range, Shape::Group(Choice, parts.collect())));
             }
             Term::Group(group) => &self.schema[group],
         };
@@ -205,10 +207,7 @@ impl Checker<'_> {
         match parts.len() {
             0 if group.compositor != Choice || range.min == 0 => None,
             1 if range == Range::ONCE => parts.pop(),
-            _ => Some(Part {
-                range,
-                shape: Shape::Group(group.compositor, parts),
-            }),
+            _ => Some(Part::new(range, Shape::Group(group.compositor, parts))),
         }
     }
 
@@ -217,8 +216,9 @@ impl Checker<'_> {
         require(self.comparisons <= MAX_COMPARISONS, Reason::Shape)?;
         match (&own.shape, &base.shape) {
             (&Shape::Element(element), &Shape::Element(original)) => {
+                let is_member = self.is_abstract_member(element, original);
                 require(
-                    self.schema[element].name == self.schema[original].name,
+                    is_member || self.schema[element].name == self.schema[original].name,
                     Reason::Unmatched(element),
                 )?;
                 require(
@@ -226,6 +226,7 @@ impl Checker<'_> {
                     Reason::Element(element, "may occur more or less often than in the base"),
                 )?;
                 self.element_fault(element, original)
+                    .filter(|_| !is_member)
                     .map_or(Ok(()), |fault| Err(Reason::Element(element, fault)))
             }
             (&Shape::Element(element), &Shape::Wildcard(wildcard)) => {
@@ -244,15 +245,9 @@ impl Checker<'_> {
                 )
             }
             (Shape::Element(_), &Shape::Group(compositor, _)) => {
-                let as_group = |outer, inner| Part {
-                    range: outer,
-                    shape: Shape::Group(
-                        compositor,
-                        vec![Part {
-                            range: inner,
-                            shape: own.shape.clone(),
-                        }],
-                    ),
+                let as_group = |outer, inner| {
+                    let only = Part::new(inner, own.shape.clone());
+                    Part::new(outer, Shape::Group(compositor, vec![only]))
                 };
                 // RecurseAsIfGroup. Its letter would refuse `a*` as a restriction of `(a | b)*`, which the
                 // W3C's test suite accepts.
@@ -274,10 +269,7 @@ impl Checker<'_> {
                 )
             }
             (Shape::Group(_, parts), Shape::Wildcard(_)) => {
-                let any_number = Part {
-                    range: Range::ANY,
-                    shape: base.shape.clone(),
-                };
+                let any_number = Part::new(Range::ANY, base.shape.clone());
                 parts
                     .iter()
                     .try_for_each(|part| self.restricts(part, &any_number))?;
@@ -340,12 +332,41 @@ impl Checker<'_> {
     }
 
     /// Recurse, and RecurseLax for choices.
-    fn in_order(&mut self, parts: &[Part], mut originals: &[Part], is_lax: bool) -> Verdict {
+    fn in_order(&mut self, parts: &[Part], originals: &[Part], is_lax: bool) -> Verdict {
         let may_skip = |original: &Part| is_lax || original.total().min == 0;
+        let mut next = 0;
         for part in parts {
-            originals = &originals[self.find(part, originals, may_skip)? + 1..];
+            match self.find(part, &originals[next..], may_skip) {
+                Ok(index) => next += index + 1,
+                // Clause 2.1 gives the members of a substitution group no order.
+                Err(reason) if is_lax => {
+                    let passed = self.last_substitution_group(&originals[..next]);
+                    self.find(part, passed, may_skip).map_err(|_| reason)?;
+                }
+                Err(reason) => return Err(reason),
+            }
         }
-        require(originals.iter().all(may_skip), Reason::LeavesOut)
+        require(originals[next..].iter().all(may_skip), Reason::LeavesOut)
+    }
+
+    /// The parts at the end that stem from one substitution group.
+    fn last_substitution_group<'p>(&mut self, parts: &'p [Part]) -> &'p [Part] {
+        let run = parts
+            .chunk_by(|a, b| a.head.is_some() && a.head == b.head)
+            .next_back();
+        let run = run.filter(|run| run[0].head.is_some()).unwrap_or_default();
+        self.comparisons += run.len();
+        run
+    }
+
+    /// An abstract element is in no substitution group, yet it narrows its head to its own members,
+    /// each of which is compared by itself.
+    fn is_abstract_member(&mut self, element: ElementId, head: ElementId) -> bool {
+        let schema = self.schema;
+        schema[element].is_abstract
+            && iter::successors(schema[element].head, |&next| schema[next].head)
+                .inspect(|_| self.comparisons += 1)
+                .any(|next| next == head)
     }
 
     /// RecurseUnordered.

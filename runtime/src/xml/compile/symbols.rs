@@ -1,14 +1,15 @@
 //! The global definitions of all documents, by name, and references to them.
 
-use std::collections::HashMap;
-use std::format;
+use std::collections::{HashMap, HashSet};
 use std::prelude::rust_2024::*;
+use std::sync::Arc;
+use std::{format, iter};
 
-use super::documents::Document;
+use super::documents::{Document, Documents};
 use super::grammar::Kind;
 use super::syntax::Node;
 use super::{Faults, lexical};
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::xml::model::Methods;
 use crate::xml::name::{Name, Prefixes, XSD, split_qname};
 
@@ -154,11 +155,8 @@ pub(super) struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub(super) fn collect(
-        documents: &'a [Document],
-        is_partial: bool,
-        faults: &mut Faults,
-    ) -> Self {
+    pub(super) fn collect(found: &'a Documents, faults: &mut Faults) -> Self {
+        let documents = &found.documents;
         let mut symbols = Self::default();
         for document in documents {
             for node in &document.root.children {
@@ -175,12 +173,12 @@ impl<'a> Symbols<'a> {
             }
         }
         for document in documents {
-            for node in document
-                .root
-                .children_of(&[Kind::Redefine])
-                .flat_map(|redefine| &redefine.children)
-            {
-                symbols.redefine(node, document, is_partial, faults);
+            let links = document.root.children_of(&[Kind::Redefine]);
+            for link in links.filter(|link| !link.children.is_empty()) {
+                let files = found.behind(link).filter(|_| !found.is_partial);
+                for node in &link.children {
+                    symbols.redefine(node, document, files.as_ref(), faults);
+                }
             }
         }
         symbols
@@ -204,21 +202,32 @@ impl<'a> Symbols<'a> {
         Some((index, self.by_name.insert((space, name), index)))
     }
 
+    /// `files` are those of the schema that is redefined, if all of it could be read.
     fn redefine(
         &mut self,
         node: &'a Node,
         document: &'a Document,
-        is_partial: bool,
+        files: Option<&HashSet<*const Source>>,
         faults: &mut Faults,
     ) {
         let Some((index, earlier)) = self.add(node, document) else {
             return;
         };
+        // src-redefine, clauses 6.2.1 and 7.2.1: the original comes from the schema that is named.
+        let earlier = earlier.filter(|&earlier| {
+            let mut versions =
+                iter::successors(Some(earlier), |&index| self.globals[index].redefines);
+            files.is_none_or(|files| {
+                versions.any(|index| {
+                    files.contains(&Arc::as_ptr(&self.globals[index].site.span().source))
+                })
+            })
+        });
         let is_foreign =
             |&earlier: &usize| !std::ptr::eq(self.globals[earlier].site.document, document);
         match earlier.filter(is_foreign) {
             Some(earlier) => self.globals[index].redefines = Some(earlier),
-            None if is_partial => {}
+            None if files.is_none() => {}
             None => {
                 let Global { name, space, .. } = &self.globals[index];
                 let message = match earlier {

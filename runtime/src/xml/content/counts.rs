@@ -10,6 +10,10 @@ use super::tree::{Node, Route, Tree, UNBOUNDED};
 
 /// The most ways of counting that are followed at once.
 pub(crate) const MAX_READINGS: usize = 256;
+/// A step is a counter that is written or compared. Only deep and ambiguous counting needs so many.
+pub(crate) const MAX_COUNTING_STEPS: usize = 50_000_000;
+/// Each child earns these steps, so that length alone does not reach the limit.
+pub(super) const STEPS_PER_CHILD: usize = 512;
 
 /// The least and the most rounds that may follow the current one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,11 +112,18 @@ impl Counts {
                 .all(|reading| reading[route.kept - 1].least > 0)
     }
 
-    /// Adds what each reading of `before` becomes by taking `route` to `leaf`.
-    pub(super) fn add_moved(&mut self, before: &Self, route: &Route, tree: &Tree, leaf: usize) {
+    /// Adds what each reading of `before` becomes by taking `route` to `leaf`. Returns the steps taken.
+    pub(super) fn add_moved(
+        &mut self,
+        before: &Self,
+        route: &Route,
+        tree: &Tree,
+        leaf: usize,
+    ) -> usize {
         if self.width == 0 {
-            return;
+            return 0;
         }
+        let mut steps = 0;
         for reading in before.readings().filter(|reading| allows(reading, route)) {
             let start = self.rounds.len();
             self.rounds.extend_from_slice(&reading[..route.kept]);
@@ -126,23 +137,25 @@ impl Counts {
                     .map(Rounds::after_first),
             );
             self.rounds[start + route.kept..].reverse();
-            self.absorb_last();
+            steps += (1 + self.absorb_last()) * self.width;
             if self.len() > MAX_READINGS {
-                return;
+                break;
             }
         }
+        steps
     }
 
-    /// Folds into the last reading every other that it can be one with.
-    fn absorb_last(&mut self) {
-        let mut index = 0;
+    /// Folds into the last reading every other that it can be one with. Returns the comparisons made.
+    fn absorb_last(&mut self) -> usize {
+        let (mut index, mut comparisons) = (0, 0);
         while index + 1 < self.len() {
+            comparisons += 1;
             let last_start = self.rounds.len() - self.width;
             let (others, last) = self.rounds.split_at_mut(last_start);
             let other = index * self.width..(index + 1) * self.width;
             if covers(&others[other.clone()], last) {
                 self.rounds.truncate(last_start);
-                return;
+                break;
             }
             if covers(last, &others[other.clone()]) {
                 self.rounds.drain(other);
@@ -153,6 +166,7 @@ impl Counts {
                 index += 1;
             }
         }
+        comparisons
     }
 }
 

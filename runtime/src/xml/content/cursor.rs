@@ -3,7 +3,7 @@
 use std::mem;
 use std::prelude::rust_2024::*;
 
-use super::counts::{Counts, MAX_READINGS};
+use super::counts::{Counts, MAX_COUNTING_STEPS, MAX_READINGS, STEPS_PER_CHILD};
 use super::tree::{Route, START, TOP};
 use super::{Child, Match, Model};
 use crate::xml::model::Components;
@@ -39,7 +39,11 @@ impl Cursor {
 
 /// Room for a step to work in, so that it need not allocate.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch(Counts);
+pub(crate) struct Scratch {
+    counts: Counts,
+    /// The steps that counting has taken in this document, beyond those that its children earned.
+    debt: usize,
+}
 
 /// Why a step was not taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,8 @@ pub(crate) enum Refusal {
     Unexpected,
     /// The children can be counted in more than [`MAX_READINGS`] ways.
     TooAmbiguous,
+    /// Counting them takes more than [`MAX_COUNTING_STEPS`].
+    TooCostly,
 }
 
 impl Model {
@@ -77,7 +83,7 @@ impl Model {
             cursor.move_to(row[column].leaf);
             return Ok(row[column].to_match());
         }
-        self.step_through_tree(components, cursor, child, &mut scratch.0)
+        self.step_through_tree(components, cursor, child, scratch)
     }
 
     fn step_through_tree(
@@ -85,8 +91,9 @@ impl Model {
         components: &Components,
         cursor: &mut Cursor,
         child: Child<'_>,
-        counts: &mut Counts,
+        Scratch { counts, debt }: &mut Scratch,
     ) -> Result<Match, Refusal> {
+        *debt = debt.saturating_sub(STEPS_PER_CHILD);
         let mut target: Option<Match> = None;
         for route in self.open_routes(cursor) {
             let Some(found) = self
@@ -101,10 +108,15 @@ impl Model {
             }
             // Several routes may lead to the one leaf, each counting in its own way.
             if target.get_or_insert(found).leaf == found.leaf {
-                counts.add_moved(&cursor.counts, &route, &self.tree, found.leaf);
+                *debt += counts.add_moved(&cursor.counts, &route, &self.tree, found.leaf);
             }
             if counts.len() > MAX_READINGS {
                 return Err(Refusal::TooAmbiguous);
+            }
+            if *debt > MAX_COUNTING_STEPS {
+                // Models that cost little go on being followed.
+                *debt = MAX_COUNTING_STEPS;
+                return Err(Refusal::TooCostly);
             }
             if width == 0 {
                 break;

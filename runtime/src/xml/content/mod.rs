@@ -16,7 +16,7 @@ use std::ops::Range;
 use std::prelude::rust_2024::*;
 use std::{format, iter};
 
-pub(crate) use self::counts::MAX_READINGS;
+pub(crate) use self::counts::{MAX_COUNTING_STEPS, MAX_READINGS};
 pub(crate) use self::cursor::{Cursor, Refusal, Scratch};
 pub(crate) use self::symbols::{Symbol, Symbols, is_same, is_same_bytes, is_same_name};
 use self::tree::{Route, Tree};

@@ -6,7 +6,7 @@ use std::prelude::rust_2024::*;
 use super::wording::{self, name_beside, quoted};
 use super::{Holds, Validator};
 use crate::xml::content::{
-    Child, Cursor, MAX_READINGS, Match, Model, Refusal, Symbol, declarations,
+    Child, Cursor, MAX_COUNTING_STEPS, MAX_READINGS, Match, Model, Refusal, Symbol, declarations,
 };
 use crate::xml::model::{ElementId, Process, Term};
 use crate::xml::name::NameRef;
@@ -226,10 +226,10 @@ impl<'s> Validator<'s> {
                 return Placement::ignored(Basis::Skipped, None);
             }
             Err(Refusal::Unexpected) => self.recover(level, model, name, child),
-            Err(Refusal::TooAmbiguous) => {
+            Err(refusal @ (Refusal::TooAmbiguous | Refusal::TooCostly)) => {
                 parent.holds = Holds::Unknown;
                 let parent = quoted(self.trail.name_at(level));
-                self.report("limit-exceeded", format!("the ways to count the children of {parent} are past the limit of {MAX_READINGS}"));
+                self.report("limit-exceeded", counting_limit(refusal, &parent));
                 self.place_in_unknown(None, child)
             }
         };
@@ -427,5 +427,14 @@ impl<'s> Validator<'s> {
         for message in messages {
             self.report("missing-element", message);
         }
+    }
+}
+
+#[cold]
+fn counting_limit(refusal: Refusal, parent: &str) -> String {
+    if refusal == Refusal::TooCostly {
+        format!("counting the children of {parent} is past the limit of {MAX_COUNTING_STEPS} steps")
+    } else {
+        format!("the ways to count the children of {parent} are past the limit of {MAX_READINGS}")
     }
 }

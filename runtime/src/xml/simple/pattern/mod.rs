@@ -29,8 +29,9 @@ const MAX_TOTAL_BYTES: usize = 96 * MIB;
 const CACHE_BYTES: usize = MIB / 4;
 /// A step is a byte of the DFA that is built. Only a large and ambiguous pattern needs so many.
 pub(super) const MAX_MATCH_STEPS: usize = 20_000_000;
-/// Each byte of text earns these steps, so that length alone does not reach the limit.
-const STEPS_PER_BYTE: usize = 128;
+/// Each byte earns these steps once it is read: a small state's worth, so that length alone does not
+/// reach the limit, and a long value does not put off the refusal of a costly pattern.
+const STEPS_PER_BYTE: usize = 96;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PatternId(usize);
@@ -142,21 +143,24 @@ impl Pattern {
     /// Whether all of `text` matches; `None` if that takes too many steps to tell.
     fn matches(&self, text: &str) -> Option<bool> {
         let cache = &mut *self.caches.get();
-        let steps = MAX_MATCH_STEPS.saturating_add(text.len().saturating_mul(STEPS_PER_BYTE));
-        let last_clear =
-            cache.clear_count() + 1 + steps / self.dfa.get_config().get_cache_capacity();
+        let capacity = self.dfa.get_config().get_cache_capacity();
+        // The first clearing may be due to earlier values.
+        let free_clears = cache.clear_count() + 1;
         let mut state = self
             .dfa
             .start_state(cache, &start::Config::new().anchored(Anchored::Yes))
             .ok()?;
-        for c in text.chars() {
+        for (read, c) in text.char_indices() {
             for byte in self.alphabet.symbol(c).encode_utf8(&mut [0; 4]).bytes() {
                 state = self.dfa.next_state(cache, state, byte).ok()?;
             }
             if state.is_dead() {
                 return Some(false);
             }
-            if cache.clear_count() > last_clear {
+            if cache.clear_count() > free_clears
+                && (cache.clear_count() - free_clears).saturating_mul(capacity)
+                    > MAX_MATCH_STEPS.saturating_add(read.saturating_mul(STEPS_PER_BYTE))
+            {
                 return None;
             }
         }
