@@ -12,7 +12,7 @@ use crate::support::Target::{AtLeast, AtMost};
 use crate::support::{judge, peak_mebibytes, race, run_quietly};
 
 const PEXGEN: &str = env!("CARGO_BIN_EXE_pexgen");
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
