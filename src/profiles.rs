@@ -61,6 +61,11 @@ impl Sources {
         if let Some(folder) = &self.symfs {
             ensure!(folder.is_dir(), "{} is not a folder", folder.display());
         }
+        if let Some(file) = &self.kallsyms {
+            // A pipe will do, so this does not open it.
+            let is_file = file.exists() && !file.is_dir();
+            ensure!(is_file, "{} is not a file", file.display());
+        }
         let mut options = Options::default();
         options.grain = grain;
         options.symfs = self.symfs.clone();

@@ -208,7 +208,7 @@ fn kallsyms_of_another_boot_is_moved_to_the_recorded_kernel() {
 
     let (found, remarks) = periods(&sandbox, "sym", &["perf.data"]);
     assert_eq!(found.len(), 3);
-    assert!(remarks.contains("another kernel"), "{remarks}");
+    assert!(remarks.contains("does not say which kernel"), "{remarks}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::header::Header;
 use super::maps::Map;
+use crate::escape::escape;
 use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
 use crate::symbols::{RecordedKernel, SymbolIndex, Symbols, path_of};
 
@@ -223,11 +224,21 @@ impl<'a> Binaries<'a> {
     ) -> Symbols {
         let build_id = (identity.build_id.as_ref()).or(header.build_ids.get(&identity.path));
         let symfs = self.options.symfs.as_deref();
-        Symbols::of_binary(&path_of(&identity.path), build_id.map(Vec::as_slice), symfs)
-            .unwrap_or_else(|unusable| {
-                profile.warnings.push(unusable.to_string());
-                Symbols::default()
-            })
+        let symbols =
+            Symbols::of_binary(&path_of(&identity.path), build_id.map(Vec::as_slice), symfs)
+                .unwrap_or_else(|unusable| {
+                    profile.warnings.push(unusable.to_string());
+                    Symbols::default()
+                });
+        // Without a build id, this is the only sign of a rebuild. A copy's time says nothing.
+        let is_checked = build_id.is_some_and(|id| id.iter().any(|&byte| byte != 0));
+        if !is_checked && symfs.is_none() && symbols.is_newer_than(header.written) {
+            profile.warnings.push(format!(
+                "{} is newer than the recording, which has no build id for it, so its symbols may be wrong",
+                escape(&identity.path, |_| None)
+            ));
+        }
+        symbols
     }
 
     fn symbols_of_kernel(&mut self, header: &Header, profile: &mut Profile) -> Rc<Symbols> {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use linux_perf_data::Endianness;
 use linux_perf_data::linux_perf_event_reader::constants::PERF_RECORD_MISC_FORK_EXEC;
 use linux_perf_data::linux_perf_event_reader::{
-    EventRecord, ForkOrExitRecord, Mmap2FileId, RecordType,
+    CpuMode, EventRecord, ForkOrExitRecord, Mmap2FileId, RecordType,
 };
 
 use super::binaries::Binaries;
@@ -16,9 +16,22 @@ use super::recording::{Outcome, Visitor};
 use super::sample::Sample;
 use super::spaces::{Mapping, Spaces};
 use super::tasks::Tasks;
-use crate::profile::{Builder, Event, Group, Id, Key, Options, Profile, Site};
+use crate::profile::{Builder, Cell, Event, Group, Id, Key, Options, Profile, Row, Site};
 
 const PROT_EXEC: u32 = 4;
+/// As many as a table of 65,536 slots holds without growing.
+const REMEMBERED_SPOTS: usize = 57_344;
+
+/// All of a sample that decides its row, until a name or a map changes.
+#[derive(PartialEq, Eq, Hash)]
+struct Spot {
+    ip: u64,
+    pid: u32,
+    tid: u32,
+    cpu: Option<u32>,
+    mode: CpuMode,
+    column: usize,
+}
 
 pub(super) struct Collector<'a> {
     builder: Builder,
@@ -29,6 +42,8 @@ pub(super) struct Collector<'a> {
     tasks: Tasks,
     spaces: Spaces,
     binaries: Binaries<'a>,
+    /// Most samples fall where others just have, and need no search for a map or a symbol.
+    rows: HashMap<Spot, Row>,
 }
 
 impl<'a> Collector<'a> {
@@ -54,6 +69,7 @@ impl<'a> Collector<'a> {
             cpus: HashMap::default(),
             spaces: Spaces::default(),
             binaries: Binaries::new(options),
+            rows: HashMap::default(),
         }
     }
 
@@ -82,6 +98,31 @@ impl<'a> Collector<'a> {
         profile
     }
 
+    fn add_at_new_spot(&mut self, spot: Spot, sample: &Sample, header: &Header) {
+        let profile = &mut self.builder.profile;
+        let cpu = spot.cpu.map(|cpu| {
+            let name = || profile.names.intern(super::cpu_name(cpu).into());
+            *self.cpus.entry(cpu).or_insert_with(name)
+        });
+        let site = Site {
+            pid: sample.process(),
+            tid: sample.thread().map(u64::from),
+            cpu,
+            ..(self.binaries).locate(self.spaces.find(sample), sample.ip, header, profile)
+        };
+        let row = (self.tasks).add(
+            spot.tid,
+            site,
+            spot.column,
+            sample.period,
+            &mut self.builder,
+        );
+        if self.rows.len() == REMEMBERED_SPOTS {
+            self.rows.clear();
+        }
+        self.rows.extend(row.map(|row| (spot, row)));
+    }
+
     fn fork(&mut self, fork: &ForkOrExitRecord, misc: u16) {
         let [pid, ppid, tid, ptid] =
             [fork.pid, fork.ppid, fork.tid, fork.ptid].map(i32::cast_unsigned);
@@ -100,19 +141,18 @@ impl Visitor for Collector<'_> {
         let Some(column) = self.columns[sample.event] else {
             return;
         };
-        let profile = &mut self.builder.profile;
-        let grain = profile.grain;
-        let cpu = sample.cpu.filter(|_| grain.has(Key::Cpu)).map(|cpu| {
-            let name = || profile.names.intern(super::cpu_name(cpu).into());
-            *self.cpus.entry(cpu).or_insert_with(name)
-        });
-        let site = Site {
-            pid: sample.process(),
-            tid: sample.thread().map(u64::from),
-            cpu,
-            ..(self.binaries).locate(self.spaces.find(sample), sample.ip, header, profile)
+        let spot = Spot {
+            ip: sample.ip,
+            pid: sample.pid,
+            tid: sample.tid,
+            cpu: (sample.cpu).filter(|_| self.builder.profile.grain.has(Key::Cpu)),
+            mode: sample.mode,
+            column,
         };
-        (self.tasks).add(sample.tid, site, column, sample.period, &mut self.builder);
+        match self.rows.get(&spot) {
+            Some(&row) => self.builder.add_to(row, Cell::of_sample(sample.period)),
+            None => self.add_at_new_spot(spot, sample, header),
+        }
     }
 
     /// An exit changes nothing, as samples may follow it. Nor does an exec clear the maps in perf.
@@ -161,8 +201,9 @@ impl Visitor for Collector<'_> {
                     &mut self.binaries,
                 )?;
             }
-            _ => {}
+            _ => return Ok(()),
         }
+        self.rows.clear();
         Ok(())
     }
 }

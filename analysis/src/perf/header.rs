@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::time::SystemTime;
 
 use foldhash::HashMap;
 use linux_perf_data::linux_perf_event_reader::RecordType;
@@ -36,6 +37,8 @@ pub(super) struct Header {
     pub(super) groups: Vec<Group>,
     pub(super) machine: Machine,
     pub(super) kernel_release: Option<String>,
+    /// When the file was last written. A pipe does not tell.
+    pub(super) written: Option<SystemTime>,
     /// By path.
     pub(super) build_ids: HashMap<Vec<u8>, Vec<u8>>,
     /// They wait for [`Header::complete`], as a pipe may have them before the events.
@@ -50,6 +53,7 @@ impl Header {
             groups: Vec::new(),
             machine: Machine::default(),
             kernel_release: None,
+            written: None,
             build_ids: HashMap::default(),
             features: BTreeMap::new(),
         }

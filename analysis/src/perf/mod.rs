@@ -1,8 +1,8 @@
 //! Recordings of `perf record`, read by perf's own rules.
 //!
 //! `file` and `header` read what a recording says of itself, `stream` vets its records for
-//! linux-perf-data, and `recording` visits them in time order. `collector` follows them through
-//! `tasks`, `spaces` and `binaries` to the site of each sample.
+//! linux-perf-data, `sorted` has that order them by time, and `recording` visits them. `collector`
+//! follows them through `tasks`, `spaces` and `binaries` to the site of each sample.
 
 mod binaries;
 mod collector;
@@ -14,6 +14,7 @@ mod header;
 mod maps;
 mod recording;
 mod sample;
+mod sorted;
 mod spaces;
 mod stream;
 mod tasks;

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use linux_perf_data::linux_perf_event_reader::constants::PERF_RECORD_MISC_MMAP_BUILD_ID;
 use linux_perf_data::linux_perf_event_reader::{EventRecord, RawEventRecord, RecordType};
-use linux_perf_data::{Endianness, PerfFileReader, PerfFileRecord, UserRecordType};
+use linux_perf_data::{Endianness, UserRecordType};
 
 use super::error::{damaged, invalid};
 use super::fields::{Fields, reordered};
 use super::file::Sections;
 use super::header::{Header, MAX_BUILD_ID};
 use super::sample::{READS_LOST, Sample, Sampler};
+use super::sorted::{self, Record};
 use super::stream::{MAGIC, PIPE_HEADER_SIZE, Stream};
 use super::{Error, shown};
 
@@ -60,7 +61,7 @@ impl Source {
 
 enum Input {
     File(File),
-    Pipe(Box<dyn Read>),
+    Pipe(Box<dyn Read + Send>),
 }
 
 impl Input {
@@ -83,7 +84,7 @@ impl Input {
         }
     }
 
-    fn into_reader(self) -> Box<dyn Read> {
+    fn into_reader(self) -> Box<dyn Read + Send> {
         match self {
             Self::File(file) => Box::new(file),
             Self::Pipe(pipe) => pipe,
@@ -138,6 +139,9 @@ impl Recording {
             .read_to_end(&mut start)?;
         let (order, header_size) = identify(&start)?;
         let mut header = Header::new(order);
+        if let Input::File(file) = &input {
+            header.written = file.metadata()?.modified().ok();
+        }
         let (mut stream, fault) = if header_size == PIPE_HEADER_SIZE {
             (
                 Stream::new(input.into_reader(), order, header_size, None),
@@ -163,8 +167,24 @@ impl Recording {
 
     pub(super) fn read(mut self, visitor: &mut impl Visitor) -> Result<Outcome, Error> {
         let (mut sampler, mut losses) = (Sampler::new(&self.header.events), Losses::default());
-        (self.visit(&mut sampler, &mut losses, visitor))
-            .map_err(|cause| Error::new(&self.path, cause))?;
+        let header = &mut self.header;
+        let cut = sorted::for_each(self.stream, |record, bytes| match record {
+            Record::Kernel(record) => {
+                let body = Fields::new(bytes, header.order);
+                match record.record_type {
+                    RecordType::SAMPLE => {
+                        sampler.read(body, record.misc, |sample| visitor.sample(header, sample))
+                    }
+                    RecordType::LOST | RecordType::LOST_SAMPLES => losses.add(&record, body),
+                    _ => {
+                        parse(&record, bytes).and_then(|change| visitor.change(change, record.misc))
+                    }
+                }
+                .map_err(|cause| damaged(describe(&record), cause))
+            }
+            Record::User { kind, misc } => absorb_late(header, kind, misc, bytes),
+        });
+        let cut = cut.map_err(|cause| Error::new(&self.path, cause))?;
 
         let name = shown(&self.path);
         let lost_samples = losses.total(&self.header);
@@ -180,8 +200,7 @@ impl Recording {
                     1 => format!("{name}: 1 sample was {fate}"),
                     _ => format!("{name}: {count} samples were {fate}"),
                 });
-        let cut = (self.stream.cut)
-            .map(|at| format!("the recording is cut off in the record at byte {at}"));
+        let cut = cut.map(|at| format!("the recording is cut off in the record at byte {at}"));
         let faults = self.fault.or(cut).map(|fault| format!("{name}: {fault}"));
         Ok(Outcome {
             header: self.header,
@@ -190,52 +209,22 @@ impl Recording {
             faults: faults.into_iter().collect(),
         })
     }
+}
 
-    fn visit(
-        &mut self,
-        sampler: &mut Sampler,
-        losses: &mut Losses,
-        visitor: &mut impl Visitor,
-    ) -> io::Result<()> {
-        let header = &mut self.header;
-        let PerfFileReader {
-            mut perf_file,
-            mut record_iter,
-        } = PerfFileReader::parse_pipe(&mut self.stream).map_err(from_library)?;
-        while let Some(record) = record_iter
-            .next_record(&mut perf_file)
-            .map_err(from_library)?
-        {
-            match record {
-                PerfFileRecord::EventRecord { record, .. } => {
-                    let bytes = record.data.as_slice();
-                    let body = Fields::new(&bytes, header.order);
-                    match record.record_type {
-                        RecordType::SAMPLE => {
-                            sampler.read(body, record.misc, |sample| visitor.sample(header, sample))
-                        }
-                        RecordType::LOST | RecordType::LOST_SAMPLES => losses.add(&record, body),
-                        _ => parse(&record, &bytes)
-                            .and_then(|change| visitor.change(change, record.misc)),
-                    }
-                    .map_err(|cause| damaged(describe(&record), cause))?;
-                }
-                PerfFileRecord::UserRecord(record) => {
-                    if record.record_type == UserRecordType::PERF_HEADER_ATTR {
-                        return Err(invalid(
-                            "an event is described only after the first records",
-                        ));
-                    }
-                    let kind = record.record_type;
-                    (header.absorb(kind.record_type(), record.misc, &record.data.as_slice()))
-                        .map_err(|cause| {
-                            damaged(format_args!("a record of type {kind:?}"), cause)
-                        })?;
-                }
-            }
-        }
-        Ok(())
+/// Takes in a record that perf wrote among the kernel's.
+fn absorb_late(
+    header: &mut Header,
+    kind: UserRecordType,
+    misc: u16,
+    body: &[u8],
+) -> io::Result<()> {
+    if kind == UserRecordType::PERF_HEADER_ATTR {
+        return Err(invalid(
+            "an event is described only after the first records",
+        ));
     }
+    (header.absorb(kind.record_type(), misc, body))
+        .map_err(|cause| damaged(format_args!("a record of type {kind:?}"), cause))
 }
 
 /// Samples that the kernel could not deliver.
@@ -300,12 +289,5 @@ fn describe(record: &RawEventRecord<'_>) -> String {
     match record.timestamp() {
         Some(time) => format!("the {:?} record of time {time}", record.record_type),
         None => format!("a record of type {:?}", record.record_type),
-    }
-}
-
-fn from_library(error: linux_perf_data::Error) -> io::Error {
-    match error {
-        linux_perf_data::Error::IoError(error) => error,
-        error => damaged("the recording", error),
     }
 }

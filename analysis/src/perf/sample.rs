@@ -151,25 +151,37 @@ impl Sampler {
 
 #[inline]
 fn parse(body: &mut Fields<'_>, event: &Event, index: usize, mode: CpuMode) -> io::Result<Sample> {
-    let mut next = |field| {
-        let size = if event.fields.contains(field) { 8 } else { 0 };
-        body.part(size).map(|word| (size > 0).then_some(word))
+    let has = |field| event.fields.contains(field);
+    let size_of = |field| if has(field) { 8 } else { 0 };
+    body.bytes(size_of(SampleFormat::IDENTIFIER))?;
+    let ip = if has(SampleFormat::IP) {
+        body.u64()?
+    } else {
+        0
     };
-    let whole = |word: Option<Fields<'_>>| word.map(|mut word| word.u64()).transpose();
-    next(SampleFormat::IDENTIFIER)?;
-    let ip = whole(next(SampleFormat::IP)?)?.unwrap_or(0);
-    let (pid, tid) = match next(SampleFormat::TID)? {
-        Some(mut word) => (word.u32()?, word.u32()?),
-        None => (NO_TASK, NO_TASK),
+    let (pid, tid) = if has(SampleFormat::TID) {
+        (body.u32()?, body.u32()?)
+    } else {
+        (NO_TASK, NO_TASK)
     };
-    let time = whole(next(SampleFormat::TIME)?)?;
-    next(SampleFormat::ADDR)?;
-    next(SampleFormat::ID)?;
-    next(SampleFormat::STREAM_ID)?;
-    let cpu = next(SampleFormat::CPU)?
-        .map(|mut word| word.u32())
-        .transpose()?;
-    let period = whole(next(SampleFormat::PERIOD)?)?.unwrap_or(event.rate);
+    let time = if has(SampleFormat::TIME) {
+        Some(body.u64()?)
+    } else {
+        None
+    };
+    body.bytes(
+        size_of(SampleFormat::ADDR) + size_of(SampleFormat::ID) + size_of(SampleFormat::STREAM_ID),
+    )?;
+    let cpu = if has(SampleFormat::CPU) {
+        Some(body.part(8)?.u32()?)
+    } else {
+        None
+    };
+    let period = if has(SampleFormat::PERIOD) {
+        body.u64()?
+    } else {
+        event.rate
+    };
     Ok(Sample {
         event: index,
         time,

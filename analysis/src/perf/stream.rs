@@ -65,7 +65,7 @@ enum Rounds {
 
 pub(super) struct Stream {
     rounds: Rounds,
-    input: BufReader<Box<dyn Read>>,
+    input: BufReader<Box<dyn Read + Send>>,
     order: Endianness,
     /// Of the next record, in the input.
     offset: u64,
@@ -79,7 +79,7 @@ pub(super) struct Stream {
 impl Stream {
     /// `input` stands at `offset`, and has records up to `end`, or for as long as it lasts.
     pub(super) fn new(
-        input: Box<dyn Read>,
+        input: Box<dyn Read + Send>,
         order: Endianness,
         offset: u64,
         end: Option<u64>,
@@ -265,8 +265,27 @@ impl Stream {
     fn refill(&mut self) -> io::Result<()> {
         self.block.clear();
         self.served = 0;
-        while self.block.len() < BLOCK_SIZE && self.append_record()?.is_some() {}
+        while self.block.len() < BLOCK_SIZE && self.append_record()?.is_some() {
+            self.append_buffered()?;
+        }
         Ok(())
+    }
+
+    /// Adds at one go the kernel's records that lie whole in the input's buffer. They need no change.
+    fn append_buffered(&mut self) -> io::Result<()> {
+        let room = self.end.map_or(u64::MAX, |end| end - self.offset);
+        let buffer = self.input.buffer();
+        let buffer = &buffer[..room.min(buffer.len() as u64) as usize];
+        let (mut rest, mut size) = (Fields::new(buffer, self.order), 0);
+        while let Ok(frame) = Frame::parse(&mut rest)
+            && frame.kind.is_builtin_type()
+            && rest.bytes(frame.body_size).is_ok()
+        {
+            size += FRAME_SIZE + frame.body_size;
+        }
+        self.block.extend_from_slice(&buffer[..size]);
+        self.input.consume(size);
+        self.advance(size as u64)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::profile::{Builder, Cell, Id, Site};
+use crate::profile::{Builder, Cell, Id, Row, Site};
 
 const IDLE_TID: u32 = 0;
 
@@ -45,7 +45,7 @@ impl Tasks {
         };
     }
 
-    /// Counts a sample under its thread's name.
+    /// Counts a sample under its thread's name, and gives its row if that name is known yet.
     #[inline]
     pub(super) fn add(
         &mut self,
@@ -54,17 +54,19 @@ impl Tasks {
         event: usize,
         period: u64,
         builder: &mut Builder,
-    ) {
-        match self.names.get(&tid).copied() {
-            None => {
-                let cells = self.unnamed.entry(tid).or_default();
-                cells.entry((site, event)).or_default().add(Cell {
-                    samples: 1,
-                    period: period.into(),
-                });
-            }
-            comm => builder.add(Site { comm, ..site }, event, period),
+    ) -> Option<Row> {
+        let comm = self.names.get(&tid).copied();
+        if comm.is_none() {
+            let cells = self.unnamed.entry(tid).or_default();
+            cells
+                .entry((site, event))
+                .or_default()
+                .add(Cell::of_sample(period));
+            return None;
         }
+        let row = builder.row(Site { comm, ..site }, event);
+        builder.add_to(row, Cell::of_sample(period));
+        Some(row)
     }
 
     pub(super) fn finish(mut self, builder: &mut Builder) {

@@ -7,8 +7,12 @@ use super::{Cell, Entry, Grain, Profile, Site};
 pub(crate) struct Builder {
     /// The reader fills in all but the entries and the events' totals.
     pub(crate) profile: Profile,
-    cells: HashMap<(Site, usize), Cell>,
+    rows: HashMap<(Site, usize), Row>,
 }
+
+/// Where a builder counts one event at one site. A reader that keeps it saves hashing the site.
+#[derive(Clone, Copy)]
+pub(crate) struct Row(usize);
 
 impl Builder {
     pub(crate) fn new(grain: Grain) -> Self {
@@ -16,33 +20,40 @@ impl Builder {
             grain,
             ..Profile::default()
         };
-        let cells = HashMap::default();
-        Self { profile, cells }
+        let rows = HashMap::default();
+        Self { profile, rows }
     }
 
     /// Counts one sample of `event`, an index into the profile's events. The parts of `site` that
     /// the grain does not ask for are dropped, so a reader need not look them up.
     pub(crate) fn add(&mut self, site: Site, event: usize, period: u64) {
-        let sample = Cell {
-            samples: 1,
-            period: period.into(),
-        };
-        self.add_many(site, event, sample);
+        self.add_many(site, event, Cell::of_sample(period));
     }
 
     pub(crate) fn add_many(&mut self, site: Site, event: usize, samples: Cell) {
-        let site = self.profile.grain.keep(site);
-        self.cells.entry((site, event)).or_default().add(samples);
-        self.profile.events[event].total.add(samples);
+        let row = self.row(site, event);
+        self.add_to(row, samples);
     }
 
-    pub(crate) fn finish(self) -> Profile {
-        let entry = |((site, event), cell)| Entry { site, event, cell };
-        let mut entries: Vec<_> = self.cells.into_iter().map(entry).collect();
-        entries.sort_unstable_by_key(|entry| (entry.site, entry.event));
-        Profile {
-            entries,
-            ..self.profile
-        }
+    #[inline]
+    pub(crate) fn row(&mut self, site: Site, event: usize) -> Row {
+        let (site, entries) = (self.profile.grain.keep(site), &mut self.profile.entries);
+        *self.rows.entry((site, event)).or_insert_with(|| {
+            let cell = Cell::default();
+            entries.push(Entry { site, event, cell });
+            Row(entries.len() - 1)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn add_to(&mut self, Row(row): Row, samples: Cell) {
+        let entry = &mut self.profile.entries[row];
+        entry.cell.add(samples);
+        self.profile.events[entry.event].total.add(samples);
+    }
+
+    pub(crate) fn finish(mut self) -> Profile {
+        (self.profile.entries).sort_unstable_by_key(|entry| (entry.site, entry.event));
+        self.profile
     }
 }

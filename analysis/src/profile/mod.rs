@@ -8,7 +8,7 @@ mod interner;
 mod site;
 mod trace;
 
-pub(crate) use builder::Builder;
+pub(crate) use builder::{Builder, Row};
 pub use input::{Kind, Options};
 pub(crate) use interner::{Id, Interner};
 pub(crate) use site::{Dso, Site, Symbol};
@@ -93,6 +93,13 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    pub(crate) fn of_sample(period: u64) -> Self {
+        Self {
+            samples: 1,
+            period: period.into(),
+        }
+    }
+
     pub(crate) fn add(&mut self, other: Self) {
         self.samples += other.samples;
         self.period += other.period;

@@ -29,12 +29,14 @@ pub(crate) struct RecordedKernel<'a> {
 }
 
 impl RecordedKernel<'_> {
-    fn is_running(&self) -> bool {
-        match (self.build_id, running_build_id()) {
-            (Some(recorded), Some(running)) => same_build(recorded, &running),
-            _ => fs::read_to_string("/proc/sys/kernel/osrelease")
-                .is_ok_and(|running| Some(running.trim()) == self.release),
+    /// `None` if the recording does not tell.
+    fn is_running(&self) -> Option<bool> {
+        if let (Some(recorded), Some(running)) = (self.build_id, running_build_id()) {
+            return Some(same_build(recorded, &running));
         }
+        let recorded = self.release?;
+        let running = fs::read_to_string("/proc/sys/kernel/osrelease");
+        Some(running.is_ok_and(|running| running.trim() == recorded))
     }
 }
 
@@ -83,8 +85,13 @@ pub(super) fn load(
     recorded: &RecordedKernel<'_>,
 ) -> Result<(Table, Relocation), Unusable> {
     let path = given.unwrap_or(Path::new(RUNNING));
-    if given.is_none() && !recorded.is_running() {
-        let cause = "the recording is of another kernel; give its list with --kallsyms";
+    let doubt = match recorded.is_running() {
+        Some(true) => None,
+        Some(false) => Some("the recording is of another kernel"),
+        None => Some("the recording does not say which kernel it is of"),
+    };
+    if let (None, Some(doubt)) = (given, doubt) {
+        let cause = format_args!("{doubt}; give its list with --kallsyms");
         return Err(Unusable::new(path, cause));
     }
     File::open(path)
@@ -238,6 +245,19 @@ ffffffffc0000000 t probe\t[disk]
         for list in [text.as_bytes(), &utf16] {
             assert_eq!(name(list, 0, 0xffff_ffff_8100_0100).unwrap(), "idle");
         }
+    }
+
+    #[test]
+    fn an_unknown_kernel_is_not_called_another() {
+        let cause = |release| {
+            let recorded = RecordedKernel {
+                release,
+                ..RecordedKernel::default()
+            };
+            load(None, &recorded).err().unwrap().cause
+        };
+        assert!(cause(Some("0.01")).contains("another kernel"));
+        assert!(cause(None).contains("does not say which kernel"));
     }
 
     #[test]

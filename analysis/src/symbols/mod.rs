@@ -9,6 +9,7 @@ mod table;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub(crate) use code::{Code, SourceLine};
 pub(crate) use kallsyms::RecordedKernel;
@@ -85,6 +86,11 @@ impl Symbols {
         self.file.as_deref()
     }
 
+    /// Whether that file is known to have been written after `time`.
+    pub(crate) fn is_newer_than(&self, time: Option<SystemTime>) -> bool {
+        (self.file().and_then(modified).zip(time)).is_some_and(|(file, time)| file > time)
+    }
+
     /// The address that the linker gave an offset in the binary's file, as `nm` shows it. A place in
     /// the kernel is an address already.
     pub(crate) fn address(&self, place: u64) -> Option<u64> {
@@ -136,6 +142,10 @@ impl fmt::Display for Unusable {
 }
 
 impl std::error::Error for Unusable {}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

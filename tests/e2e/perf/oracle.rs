@@ -131,6 +131,21 @@ fn compression_and_build_ids_in_maps() {
 
 #[test]
 #[ignore = "needs perf and cc"]
+fn a_rebuilt_binary_is_noticed_with_or_without_a_build_id() {
+    for (options, warning) in [
+        ("-z", "first is newer than the recording"),
+        ("-z --buildid-mmap", "first: its build id is"),
+    ] {
+        let sandbox = record(&format!("{options} -e '{GROUP}' ./first"));
+        let remarks = || sandbox.pexgen(["report", "perf.data"]).stderr;
+        assert!(!remarks().contains("/first"), "{}", remarks());
+        shell(&sandbox, "cp second first; touch -d tomorrow first");
+        assert!(remarks().contains(warning), "{}", remarks());
+    }
+}
+
+#[test]
+#[ignore = "needs perf and cc"]
 fn stats_count_what_perf_script_lists() {
     let sandbox = record(&format!("--sample-cpu -e '{GROUP}' ./first ./second"));
     let mut expected = BTreeMap::<_, u64>::new();

@@ -132,3 +132,27 @@ fn the_kernel_its_modules_and_generated_code_are_named_as_in_perf() {
     ];
     assert_cells(&recording.file(), "dso", &expected);
 }
+
+#[test]
+fn one_address_follows_each_change_through_a_long_recording() {
+    let mut recording = Recording::new(&["cycles"]);
+    let run = |recording: &mut Recording| {
+        for _ in 0..5000 {
+            recording.sample(0, MAIN, 0x1100, 2);
+        }
+        recording.raw(68, 0, &[]);
+    };
+    run(started(&mut recording).comm(5, 5, "parent"));
+    run(recording.comm(10, 10, "renamed"));
+    run(recording.mmap(10, 0x1000, 0x1000, 0, "/bin/other"));
+    run(recording.fork((5, 5), MAIN));
+    let expected = [
+        "cycles main main 5000 10000",
+        "cycles parent [unknown] 5000 10000",
+        "cycles renamed main 5000 10000",
+        "cycles renamed other 5000 10000",
+    ];
+    for bytes in [recording.file(), recording.pipe()] {
+        assert_cells(&bytes, "comm,dso", &expected);
+    }
+}

@@ -130,6 +130,26 @@ fn options_that_make_no_sense_are_refused() {
 }
 
 #[test]
+fn a_missing_kallsyms_is_refused_before_anything_is_written() {
+    let sandbox = example();
+    for command in ["report a", "diff a b"] {
+        let stderr = refusal(&sandbox, &format!("{command} --kallsyms absent -o out"));
+        assert!(stderr.contains("absent is not a file"), "{stderr}");
+        assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn a_recording_and_a_trace_do_not_pass_the_gate() {
+    let sandbox = run_of(&[record(START, 0, 7, 0, 0), record(WORK, 0, 7, 10, 30)]);
+    sandbox.write("a", cycles_and_instructions(&[("kept", &[1, 1])]));
+    for runs in ["a run", "run a", "a a run", "run run a"] {
+        let stderr = refusal(&sandbox, &format!("diff {runs} -s tid --fail-above 1"));
+        assert!(stderr.contains("has none of the events"), "{stderr}");
+    }
+}
+
+#[test]
 fn functions_of_one_name_are_apart_in_a_report_and_match_in_a_diff() {
     let sampled_at = |offsets: &[u64]| {
         let mut recording = Recording::new(&["cycles"]);

@@ -1,6 +1,5 @@
 //! The binary and the symbol at a program counter.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -9,7 +8,7 @@ use pexgen_runtime::TraceSet;
 use super::maps::{Mapping, Maps};
 use crate::escape::escape;
 use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
-use crate::symbols::{SymbolIndex, Symbols, path_of};
+use crate::symbols::{SymbolIndex, Symbols, modified, path_of};
 
 pub(super) struct Places<'a> {
     options: &'a Options,
@@ -93,10 +92,8 @@ impl<'a> Places<'a> {
                 Err(unusable) => profile.warnings.push(unusable.to_string()),
             }
         }
-        if symbols
-            .file()
-            .is_some_and(|file| self.is_newer_than_run(file))
-        {
+        // A run records no build ids, so this is the only sign of a rebuild. A copy's time says nothing.
+        if self.options.symfs.is_none() && symbols.is_newer_than(modified(&self.maps_path)) {
             let path = escape(path, |_| None);
             profile.warnings.push(format!(
                 "{path} is newer than the run, so its symbols may be wrong"
@@ -108,12 +105,6 @@ impl<'a> Places<'a> {
             symbols,
             hit: HashMap::default(),
         }
-    }
-
-    /// A run records no build ids, so this is the only sign of a rebuild. A copy's time says nothing.
-    fn is_newer_than_run(&self, file: &Path) -> bool {
-        let modified = |path| fs::metadata(path).and_then(|file| file.modified()).ok();
-        self.options.symfs.is_none() && modified(file) > modified(&self.maps_path)
     }
 }
 
