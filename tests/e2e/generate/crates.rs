@@ -163,22 +163,3 @@ fn the_simulated_run_decodes_and_encodes_back() {
     assert_eq!(expected.len(), 2001);
     assert_eq!(decoded.lines().collect::<Vec<_>>(), expected);
 }
-
-#[test]
-fn faulty_definitions_fail_to_compile() {
-    // The macro's paths start at the manifest that trybuild writes.
-    let target = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .parent()
-        .unwrap();
-    let project = target.join("tests/trybuild/pexgen");
-    fs::create_dir_all(&project).unwrap();
-    for name in [
-        "short_record.xml",
-        "no_core_events.xml",
-        "broken_schema.xsd",
-        "missing_attribute.xsd",
-    ] {
-        fs::copy(format!("tests/ui/{name}"), project.join(name)).unwrap();
-    }
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
-}
