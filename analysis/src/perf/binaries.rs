@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::header::Header;
 use super::maps::Map;
 use crate::escape::escape;
-use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
+use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol, file_name};
 use crate::symbols::{RecordedKernel, SymbolIndex, Symbols, path_of};
 
 pub(super) const KERNEL_PATH: &[u8] = b"[kernel.kallsyms]";
@@ -42,11 +42,7 @@ pub(super) struct Identity {
 impl Identity {
     /// As perf shows it.
     fn short_name(&self) -> Vec<u8> {
-        let file = self
-            .path
-            .rsplit(|&byte| byte == b'/')
-            .next()
-            .unwrap_or_default();
+        let file = file_name(&self.path);
         match (self.origin, memchr::memmem::rfind(file, b".ko")) {
             (Origin::Jit { pid }, _) => format!("[JIT] tid {pid}").into(),
             (Origin::Module, Some(end)) if !file.starts_with(b"[") => {
@@ -139,14 +135,9 @@ impl<'a> Binaries<'a> {
         let (symbol, address) = match (opened.symbols.find(place), identity.origin) {
             (Some(found), _) => {
                 let id = opened.ids.entry(found).or_insert_with(|| {
-                    let symbol = opened.symbols.symbol(found);
-                    let (name, address, size) = (Some(symbol.name), symbol.start, symbol.size);
-                    profile.symbols.intern(Symbol {
-                        dso,
-                        name,
-                        address,
-                        size,
-                    })
+                    profile
+                        .symbols
+                        .intern(Symbol::found(dso, &opened.symbols, found))
                 });
                 (
                     *id,
@@ -170,12 +161,7 @@ impl<'a> Binaries<'a> {
                 )
             }
             (None, _) => (
-                profile.symbols.intern(Symbol {
-                    dso,
-                    name: None,
-                    address: offset,
-                    size: 0,
-                }),
+                profile.symbols.intern(Symbol::unresolved(dso, offset)),
                 Some(offset),
             ),
         };

@@ -11,7 +11,7 @@ mod trace;
 pub(crate) use builder::{Builder, Row};
 pub use input::{Kind, Options};
 pub(crate) use interner::{Id, Interner};
-pub(crate) use site::{Dso, Site, Symbol};
+pub(crate) use site::{Dso, Site, Symbol, file_name};
 pub use site::{Grain, Key};
 
 /// The samples of one run, summed by site.

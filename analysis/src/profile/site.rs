@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Id;
+use crate::symbols::{SymbolIndex, Symbols};
 
 /// Something that samples can be told apart by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,4 +124,32 @@ pub(crate) struct Symbol {
     /// Where the function starts in its file's own addresses, or the lone address as it is shown.
     pub(crate) address: u64,
     pub(crate) size: u64,
+}
+
+impl Symbol {
+    /// The entry at `index` of a dso's `symbols`.
+    pub(crate) fn found(dso: Id<Dso>, symbols: &Symbols, index: SymbolIndex) -> Self {
+        let found = symbols.symbol(index);
+        Self {
+            dso,
+            name: Some(found.name),
+            address: found.start,
+            size: found.size,
+        }
+    }
+
+    /// What stands for an address that lies in no symbol.
+    pub(crate) fn unresolved(dso: Id<Dso>, address: u64) -> Self {
+        Self {
+            dso,
+            name: None,
+            address,
+            size: 0,
+        }
+    }
+}
+
+/// The last part of a recorded path, which is always a Unix one.
+pub(crate) fn file_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
 }

@@ -7,7 +7,7 @@ use pexgen_runtime::TraceSet;
 
 use super::maps::{Mapping, Maps};
 use crate::escape::escape;
-use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol};
+use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol, file_name};
 use crate::symbols::{SymbolIndex, Symbols, modified, path_of};
 
 pub(super) struct Places<'a> {
@@ -114,13 +114,9 @@ impl Binary {
             return unresolved(self.dso, offset, profile);
         };
         let symbol = *self.hit.entry(index).or_insert_with(|| {
-            let found = self.symbols.symbol(index);
-            profile.symbols.intern(Symbol {
-                dso: self.dso,
-                name: Some(found.name),
-                address: found.start,
-                size: found.size,
-            })
+            profile
+                .symbols
+                .intern(Symbol::found(self.dso, &self.symbols, index))
         });
         Site {
             dso: Some(self.dso),
@@ -145,12 +141,7 @@ fn read_maps(path: &Path, profile: &mut Profile) -> Vec<Mapping> {
 }
 
 fn unresolved(dso: Id<Dso>, address: u64, profile: &mut Profile) -> Site {
-    let lone = Symbol {
-        dso,
-        name: None,
-        address,
-        size: 0,
-    };
+    let lone = Symbol::unresolved(dso, address);
     Site {
         dso: Some(dso),
         symbol: profile
@@ -169,8 +160,4 @@ fn dso(path: &[u8], file: Option<&Path>) -> Dso {
         file: file.map(Into::into),
         is_kernel: false,
     }
-}
-
-fn file_name(path: &[u8]) -> &[u8] {
-    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
 }
