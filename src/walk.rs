@@ -30,8 +30,10 @@ pub(crate) fn lintable_files(paths: &[PathBuf], config: &Config) -> Result<Vec<P
 
 fn search(folder: &Path, excludes: Gitignore, files: &mut Vec<PathBuf>) -> Result<()> {
     let (named, real) = (folder.to_owned(), folder.canonicalize()?);
+    // Unless it is told to require a repository, the walker reads `.gitignore`s above its root too.
+    let is_in_repository = real.ancestors().any(|above| above.join(".git").exists());
     let walk = WalkBuilder::new(folder)
-        .require_git(false)
+        .require_git(is_in_repository)
         .sort_by_file_name(Ord::cmp)
         .filter_entry(move |entry| {
             let path = real.join(entry.path().strip_prefix(&named).unwrap_or(entry.path()));

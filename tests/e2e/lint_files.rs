@@ -84,6 +84,19 @@ fn however_a_file_is_saved_the_findings_are_the_same() {
 }
 
 #[test]
+fn any_white_space_may_open_the_declaration() {
+    let sandbox = Sandbox::new();
+    let schema = "<schema xmlns='http://www.w3.org/2001/XMLSchema'/>";
+    for (space, line) in [("\t", 3), ("\n", 4), ("\r\n", 4)] {
+        let declared = |text: &str| format!("<?xml{space}version='1.0'?>{text}");
+        sandbox.write("a.xml", declared(&short_group()));
+        let findings = lint(sandbox.write("b.xsd", declared(schema)), &[]);
+        assert_only(&findings, "record-size", "124");
+        assert_eq!(findings[0]["line"], line);
+    }
+}
+
+#[test]
 fn a_place_far_into_one_line_keeps_its_column() {
     let text = format!(
         "<!--{}-->{}",
@@ -199,6 +212,22 @@ fn a_folder_is_searched_for_definitions_alone() {
         "syntax",
         "`project`",
     );
+}
+
+#[test]
+fn as_in_git_nothing_above_a_repository_hides_its_files() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".gitignore", "*\n")
+        .write("project/.git/HEAD", "")
+        .write("project/.gitignore", "copy.xml\n")
+        .write("project/pdt/copy.xml", short_group())
+        .write("project/pdt/tasks.xml", short_group());
+    for folder in ["project", "project/pdt"] {
+        let findings = lint(&sandbox, &[folder]);
+        assert_only(&findings, "record-size", "124");
+        assert_eq!(findings[0]["file"], "project/pdt/tasks.xml");
+    }
 }
 
 #[test]

@@ -74,6 +74,8 @@ pub struct Source {
     /// Set when `text` is not all that the file says.
     fault: Option<Fault>,
     lines: OnceLock<LineIndex>,
+    /// `text` as the parser needs it, where that differs.
+    respaced: OnceLock<String>,
 }
 
 impl Source {
@@ -111,6 +113,7 @@ impl Source {
             encoding,
             fault,
             lines: OnceLock::new(),
+            respaced: OnceLock::new(),
         }
     }
 
@@ -125,6 +128,7 @@ impl Source {
             encoding: encoding_rs::UTF_8,
             fault: None,
             lines: OnceLock::new(),
+            respaced: OnceLock::new(),
         }
     }
 
@@ -145,9 +149,15 @@ impl Source {
         &self.text
     }
 
-    /// The text, if it is all that the file says.
+    /// The text to parse, if it is all that the file says. Its offsets are those of `text`.
     pub fn whole_text(&self) -> Result<&str, Fault> {
-        self.fault.clone().map_or(Ok(&self.text), Err)
+        self.fault.clone().map_or(Ok(()), Err)?;
+        // XML 1.0 §2.8 allows any white space here, and roxmltree only a space.
+        let rest = (self.text.strip_prefix("<?xml"))
+            .and_then(|rest| rest.strip_prefix(['\t', '\r', '\n']));
+        Ok(rest.map_or(&self.text, |rest| {
+            self.respaced.get_or_init(|| format!("<?xml {rest}"))
+        }))
     }
 
     pub fn encoding(&self) -> &'static Encoding {
