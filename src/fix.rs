@@ -35,7 +35,9 @@ pub(crate) fn diff(out: &mut dyn Write, changes: &[Change], is_colored: bool) ->
     for change in changes {
         let path = shown(change);
         let diff = TextDiff::from_lines(change.old(), &change.new);
-        let text = diff.unified_diff().header(&path, &path).to_string();
+        // Without a tab to end it, `patch` takes a name only up to its first space.
+        let name = format!("{path}{}", if path.contains(' ') { "\t" } else { "" });
+        let text = diff.unified_diff().header(&name, &name).to_string();
         if is_colored {
             text.lines().try_for_each(|line| paint(out, line))?;
         } else {

@@ -119,6 +119,17 @@ fn what_is_allowed_is_not_fixed() {
 }
 
 #[test]
+fn a_diff_ends_a_name_that_has_spaces_as_git_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my tasks.xml", definition(SHORT));
+    let diff = sandbox.pexgen(["lint", "--diff"]).stdout;
+    assert!(
+        diff.starts_with("--- my tasks.xml\t\n+++ my tasks.xml\t\n"),
+        "{diff}"
+    );
+}
+
+#[test]
 fn a_diff_changes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("a.xml", definition(SHORT));
