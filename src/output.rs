@@ -10,6 +10,8 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 const BUFFER_BYTES: usize = 64 * 1024;
+/// Names of open streams. A file behind one, such as a log, is not ours to replace.
+const STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 #[derive(clap::Args)]
 pub(crate) struct Output {
@@ -68,6 +70,9 @@ pub(crate) fn write_file<T>(
     // Renaming would replace a device or a pipe, and a link in place of its file.
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return buffered(File::options().write(true).open(path)?, produce);
+    }
+    if STREAMS.iter().any(|stream| path.starts_with(stream)) {
+        return buffered(File::options().append(true).open(path)?, produce);
     }
     let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
     let result = buffered(&mut file, produce)?;

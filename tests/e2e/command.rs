@@ -94,6 +94,20 @@ fn colour_follows_the_environment_and_never_the_input() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_log_behind_a_named_stream_is_added_to() {
+    for stream in ["/dev/stdout", "/dev/fd/1"] {
+        let sandbox = Sandbox::new();
+        let log = sandbox.write("log", "earlier\n").path("log");
+        let mut command = sandbox.command();
+        command.args(["lint", "--format", "json", "-o", stream]);
+        command.stdout(std::fs::File::options().append(true).open(&log).unwrap());
+        assert!(command.output().unwrap().status.success());
+        assert_eq!(std::fs::read_to_string(log).unwrap(), "earlier\n[]\n");
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     let sandbox = Sandbox::new();
     let (reader, writer) = std::io::pipe().unwrap();
