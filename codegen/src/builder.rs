@@ -79,7 +79,7 @@ impl Builder {
     /// Generates the code and has cargo show the warnings. On errors, it prints them and ends the
     /// process, which fails the build.
     pub fn run(&self) {
-        match self.try_run() {
+        match self.write_all() {
             Ok(warnings) => warnings.iter().for_each(warn),
             Err(error) => {
                 match error {
@@ -97,8 +97,14 @@ impl Builder {
     ///
     /// [`Error::Findings`] has the findings of all definitions if any has an error; nothing is
     /// written then. Other errors are a file that cannot be read or written, two definitions with
-    /// one stem, and settings that cannot be followed.
+    /// one stem, and settings that cannot be followed. A script that goes on after an error is run
+    /// again at each build, until the error is gone.
     pub fn try_run(&self) -> Result<Vec<Finding>, Error> {
+        // What will mend an error is not known: it may be a file that does not exist yet.
+        self.write_all().inspect_err(|_| rerun_if_changed(None))
+    }
+
+    fn write_all(&self) -> Result<Vec<Finding>, Error> {
         let outputs = self.output_paths()?;
         let (mut findings, mut files, mut codes) = (Vec::new(), Vec::new(), Vec::new());
         for input in &self.inputs {
@@ -112,10 +118,10 @@ impl Builder {
                 Err(other) => return Err(other),
             }
         }
-        watch(files);
         if codes.len() < outputs.len() {
             return Err(Error::Findings(findings));
         }
+        watch(files);
         for (path, code) in outputs.iter().zip(codes) {
             write_if_changed(path, &code).map_err(|cause| Error::io(path, cause))?;
         }
@@ -212,8 +218,16 @@ fn watch(mut files: Vec<PathBuf>) {
         files.extend(Some(in_package("build.rs".as_ref())).filter(|script| script.is_file()));
     }
     for file in files {
-        println!("cargo::rerun-if-changed={}", file.display());
+        // Cargo reads lines of UTF-8, and trims them.
+        let is_kept = |path: &&str| !path.contains('\n') && path.trim_end() == *path;
+        rerun_if_changed(file.to_str().filter(is_kept));
     }
+}
+
+/// With no path, the script is always run again: cargo takes a missing file for a changed one.
+fn rerun_if_changed(path: Option<&str>) {
+    let path = path.unwrap_or("what pexgen cannot watch");
+    println!("cargo::rerun-if-changed={path}");
 }
 
 fn warn(finding: &Finding) {

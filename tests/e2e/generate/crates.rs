@@ -163,3 +163,19 @@ fn the_simulated_run_decodes_and_encodes_back() {
     assert_eq!(expected.len(), 2001);
     assert_eq!(decoded.lines().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_script_that_survives_an_error_sees_it_mended() {
+    let user = UserCrate::new("survivor", "2024");
+    let script = r#"fn main() {
+        let result = pexgen_codegen::Builder::new().file("tasks.xml").try_run();
+        println!("cargo::rustc-env=GENERATED={}", result.is_ok());
+    }"#;
+    user.write("build.rs", script);
+    user.write("src/main.rs", r#"fn main() { print!(env!("GENERATED")); }"#);
+    user.write("tasks.xml", "<pdtGroup name='TASKS'/>");
+    assert_eq!(user.run("run").stdout, b"false");
+    user.write("tasks.xml", "<pdtGroup name='TASKS' id='0x0C'/>");
+    assert_eq!(user.run("run").stdout, b"true");
+    assert!(!builds(&user));
+}
