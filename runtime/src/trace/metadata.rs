@@ -44,9 +44,17 @@ impl Metadata {
                 (Some("false"), _) | (None, Some("littleEndian")) => Some(ByteOrder::Little),
                 _ => None,
             },
-            trace_files: get("numberOfTraceFiles").and_then(|count| count.parse().ok()),
+            trace_files: get("numberOfTraceFiles").and_then(number),
             by_tracer: get("traceSource") == Some(TRACE_SOURCE),
         }
+    }
+}
+
+/// Hexadecimal after `0x`, as any number in a definition may be.
+fn number(text: &str) -> Option<u32> {
+    match text.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => u32::from_str_radix(digits, 16).ok(),
+        _ => text.parse().ok(),
     }
 }
 
@@ -115,6 +123,12 @@ mod tests {
         let utf16 = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(Metadata::parse(text.into()), expected);
         assert_eq!(Metadata::parse(utf16), expected);
+    }
+
+    #[test]
+    fn a_count_may_be_hexadecimal() {
+        let metadata = Metadata::parse("<metadata numberOfTraceFiles='0x10'>".into());
+        assert_eq!(metadata.trace_files, Some(16));
     }
 
     #[test]
