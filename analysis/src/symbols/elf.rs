@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader, SectionHeader, Sym, SymbolTable};
-use object::{Architecture, Endianness, FileKind, Object, ReadCache, ReadRef, SymbolIndex};
+use object::{Architecture, Endianness, FileKind, Object, ReadCache, ReadRef};
 
 use super::Unusable;
+use super::stubs::add_stubs;
 use super::table::{Binding, Builder, Entry, PAGE, name_at};
 
-type Data<'a> = &'a ReadCache<File>;
+pub(super) type Data<'a> = &'a ReadCache<File>;
 
 /// Calls a function that is generic over the file's class.
 macro_rules! parsed {
@@ -207,7 +208,7 @@ fn add_table<'a, H: FileHeader>(
 }
 
 /// Appends the table's strings, and says where they start.
-fn add_names<'a, H: FileHeader>(
+pub(super) fn add_names<'a, H: FileHeader>(
     file: &ElfFile<'a, H, Data<'a>>,
     table: &SymbolTable<'a, H, Data<'a>>,
     builder: &mut Builder,
@@ -244,54 +245,4 @@ fn described_code<'a, H: FileHeader>(
             .ok()?
             .get(endian),
     )
-}
-
-/// The stubs follow a header, in the order of their relocations.
-fn add_stubs<'a, H: FileHeader>(
-    file: &ElfFile<'a, H, Data<'a>>,
-    builder: &mut Builder,
-) -> object::Result<()> {
-    let (endian, targets) = (file.endian(), file.elf_dynamic_symbol_table());
-    let Some((_, plt)) = file.elf_section_table().section_by_name(endian, b".plt") else {
-        return Ok(());
-    };
-    let (header, size): (u64, u64) = match file.architecture() {
-        _ if targets.is_empty() => return Ok(()),
-        Architecture::Arm => (20, 12),
-        Architecture::Aarch64 | Architecture::Riscv64 => (32, 16),
-        Architecture::I386 | Architecture::X86_64 => (16, 16),
-        _ => (plt.sh_entsize(endian).into(), plt.sh_entsize(endian).into()),
-    };
-    let names = add_names(file, targets, builder)?;
-    let mut start = header.saturating_add(plt.sh_addr(endian).into());
-    for target in stub_targets(file)? {
-        let target = targets.symbol(SymbolIndex(target as usize));
-        let name = names + target.map_or(0, |target| target.st_name(endian) as usize);
-        builder.entries.push(Entry {
-            start,
-            size,
-            name,
-            binding: Binding::Stub,
-        });
-        start = start.saturating_add(size);
-    }
-    Ok(())
-}
-
-fn stub_targets<'a, H: FileHeader>(file: &ElfFile<'a, H, Data<'a>>) -> object::Result<Vec<u32>> {
-    use object::read::elf::{Rel, Rela};
-
-    let (endian, data) = (file.endian(), file.data());
-    let named = |name: &[u8]| file.elf_section_table().section_by_name(endian, name);
-    let Some((_, section)) = named(b".rela.plt").or_else(|| named(b".rel.plt")) else {
-        return Ok(Vec::new());
-    };
-    if let Some((relocations, _)) = section.rela(endian, data)? {
-        return Ok(relocations
-            .iter()
-            .map(|each| each.r_sym(endian, false))
-            .collect());
-    }
-    let relocations = section.rel(endian, data)?.map_or(&[][..], |(all, _)| all);
-    Ok(relocations.iter().map(|each| each.r_sym(endian)).collect())
 }

@@ -5,6 +5,7 @@ mod demangle;
 mod elf;
 mod kallsyms;
 mod locate;
+mod stubs;
 mod table;
 
 use std::fmt;
