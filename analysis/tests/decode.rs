@@ -89,6 +89,12 @@ fn text_follows_printf_at_the_width_of_the_field() {
         (Float, "0x%x", &1.5_f32.to_be_bytes(), "0x3fc00000"),
         (TEXT, "%s", b"a \"b\"\n\xFF\0junk", r#""a \"b\"\n\xff""#),
         (TEXT, "%4s", b"ab", "\"  ab\""),
+        (TEXT, "%.2s", "aå".as_bytes(), r#""a\xc3""#),
+        (TEXT, "%.3s", "aåb".as_bytes(), "\"aå\""),
+        (TEXT, "%.2s", b"a\"b", r#""a\"""#),
+        (TEXT, "%-3.s|", b"ab", "\"   |\""),
+        (TEXT, "%.9s", b"ab", "\"ab\""),
+        (Short, "%'6.4d", &[0, 12], "  0012"),
         (Raw(8), "%s", b"\0\0\0\x02hi", r#""\x00\x00\x00\x02hi""#),
     ];
     for &(ty, format, payload, expected) in cases {

@@ -22,6 +22,9 @@ mod header;
 #[cfg(feature = "alloc")]
 pub mod layout;
 mod order;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod printf;
 mod record;
 #[cfg(feature = "source")]
 #[doc(hidden)]

@@ -243,7 +243,8 @@ fn core_events() {
         .lines()
         .find(|line| line.contains("\"pid\""))
         .unwrap();
-    let [float, long] = ["\"float\"", "\"long\""].map(|ty| pid.replace("\"int\"", ty));
+    let float = pid.replace("\"int\"", "\"float\"").replace("%d", "%f");
+    let long = pid.replace("\"int\"", "\"long\"");
     check(
         "core-field-type",
         &with(pid, &float),
@@ -397,6 +398,47 @@ fn single_elements() {
         &[("tasks.xml", "</recordType>", "</record>")],
         &["tasks.xml:25 syntax"],
     );
+}
+
+#[test]
+fn doubtful_values() {
+    let task = field("task", "int");
+    let shown_as = |format| task.replace("visible", &format!("toString=\"{format}\" visible"));
+    for format in ["%d", "0x%08llX", "%'-+5.3i%%", "[%c]"] {
+        check(
+            "format-fits",
+            &[("tasks.xml", &task, &shown_as(format))],
+            &[],
+        );
+    }
+    for (snapshot, format) in [
+        ("format-of-other-type", "%f"),
+        ("format-without-conversion", "100%%"),
+        ("format-for-two-values", "%d of %d"),
+        ("format-malformed", "%5-d"),
+        ("format-too-wide", "%1000d"),
+    ] {
+        let edit = ("tasks.xml", &*task, &*shown_as(format));
+        check(snapshot, &[edit], &["tasks.xml:5 doubtful-value"]);
+    }
+    let hidden = shown_as("%f").replace("true", "false");
+    check("format-unused", &[("tasks.xml", &task, &hidden)], &[]);
+
+    check(
+        "empty-names",
+        &[
+            ("tasks.xml", "\"TASKS\"", "\"\""),
+            ("tasks.xml", "\"task\"", "\" \""),
+            ("tasks.xml", "\"IDLE\"", "\"\""),
+        ],
+        &[
+            "tasks.xml:1 doubtful-value",
+            "tasks.xml:5 doubtful-value",
+            "tasks.xml:26 doubtful-value",
+        ],
+    );
+    let reversed = ("app.xml", "yStart=\"0.2\"", "yStart=\"0.5\"");
+    check("band-reversed", &[reversed], &["app.xml:4 doubtful-value"]);
 }
 
 #[test]

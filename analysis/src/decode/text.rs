@@ -2,10 +2,10 @@
 
 use fish_printf::Arg;
 use pexgen_runtime::layout::{Field, FieldType, Layout, Value};
+use pexgen_runtime::printf::Printf;
 
-use super::printf::Printf;
 use super::template::{Builder, Notation, Style, Template, sign_extend};
-use super::{float, keys};
+use super::{float, keys, printf};
 use crate::escape::escape;
 
 pub(super) fn template(layout: &Layout) -> Template<'_> {
@@ -17,12 +17,7 @@ pub(super) fn template(layout: &Layout) -> Template<'_> {
             .text(&shown(key.as_bytes()))
             .text("=")
             .text(quote);
-        match field
-            .format
-            .as_deref()
-            .and_then(Printf::parse)
-            .filter(|format| suits(format, field.ty))
-        {
+        match Printf::of(field) {
             Some(format) => {
                 let after = shown(format.after.as_bytes());
                 line.text(&shown(format.before.as_bytes()))
@@ -40,22 +35,10 @@ fn is_text(ty: FieldType) -> bool {
     matches!(ty, FieldType::String(_) | FieldType::Raw(_))
 }
 
-/// Whether printf defines the conversion for this type. A float may also be shown as its bits.
-fn suits(format: &Printf, ty: FieldType) -> bool {
-    let conversions = match ty {
-        FieldType::Byte | FieldType::Short | FieldType::Int | FieldType::Long => "diuoxXpc",
-        FieldType::Float | FieldType::Double => "fFeEgGaAxX",
-        FieldType::String(_) | FieldType::Raw(_) => "s",
-    };
-    conversions.contains(format.conversion)
-}
-
 fn style(format: Printf, field: &Field) -> Style {
     let ty = field.ty;
-    match (
-        ty.is_integer() && format.options.is_empty(),
-        format.conversion,
-    ) {
+    let is_bare = format.flags.is_empty() && format.width.or(format.precision).is_none();
+    match (ty.is_integer() && is_bare, format.conversion) {
         (true, 'x') => Style::Integer(Notation::Hex),
         (true, 'u') => Style::Integer(Notation::Unsigned),
         (true, 'd' | 'i') => Style::Integer(Notation::Signed),
@@ -66,18 +49,21 @@ fn style(format: Printf, field: &Field) -> Style {
 }
 
 fn converted(format: &Printf, ty: FieldType, value: Value<'_>) -> Option<String> {
-    match (value, format.conversion) {
-        (Value::Integer(value), 'c') => format.pad(&shown(&[value as u8])),
-        (Value::Integer(value), 'd' | 'i') => {
-            format.apply(Arg::SInt(sign_extend(value, ty.size()), 64))
+    let number = match (value, format.conversion) {
+        (Value::Text(bytes), _) => {
+            // As in C, a precision counts bytes.
+            let start = format.precision.and_then(|count| bytes.get(..count));
+            return printf::padded(format, &shown(start.unwrap_or(bytes)));
         }
-        (Value::Integer(value), _) => format.apply(Arg::UInt(value)),
-        (Value::Float(value), 'x' | 'X') => format.apply(Arg::UInt(value.to_bits().into())),
-        (Value::Double(value), 'x' | 'X') => format.apply(Arg::UInt(value.to_bits())),
-        (Value::Float(value), _) => format.apply(Arg::Float(value.into())),
-        (Value::Double(value), _) => format.apply(Arg::Float(value)),
-        (Value::Text(bytes), _) => format.pad(&shown(bytes)),
-    }
+        (Value::Integer(value), 'c') => return printf::padded(format, &shown(&[value as u8])),
+        (Value::Integer(value), 'd' | 'i') => Arg::SInt(sign_extend(value, ty.size()), 64),
+        (Value::Integer(value), _) => Arg::UInt(value),
+        (Value::Float(value), 'x' | 'X') => Arg::UInt(value.to_bits().into()),
+        (Value::Double(value), 'x' | 'X') => Arg::UInt(value.to_bits()),
+        (Value::Float(value), _) => Arg::Float(value.into()),
+        (Value::Double(value), _) => Arg::Float(value),
+    };
+    printf::number(format, number)
 }
 
 fn plain(value: Value<'_>) -> String {

@@ -35,15 +35,18 @@ fn write_group(out: &mut String, group: &Group, index: usize, count: usize) {
         ">",
     );
     let view = group.tag.view;
-    let edge = |given: Option<f64>, band: usize| {
-        format!("{:?}", given.unwrap_or((band * 100 / count) as f64 / 100.0))
+    let edge = |band: usize| (band * 100 / count) as f64 / 100.0;
+    let band = match (view.y_start, view.y_end) {
+        (None, None) => [edge(index), edge(index + 1)],
+        // The group's own share might lie on the wrong side of the edge that is given.
+        (start, end) => [start.unwrap_or(0.0), end.unwrap_or(1.0)],
     };
     let color = format!(
         "{:#08X}",
         view.color
             .unwrap_or(DEFAULT_COLORS[index % DEFAULT_COLORS.len()])
     );
-    let (start, end) = (edge(view.y_start, index), edge(view.y_end, index + 1));
+    let [start, end] = band.map(|edge| format!("{edge:?}"));
     write_tag(
         out,
         "view",

@@ -22,6 +22,7 @@ macro_rules! rule {
 
 pub(crate) mod changes;
 mod core_event_mismatch;
+pub(crate) mod doubtful_value;
 mod duplicate_field;
 mod duplicate_id;
 mod group_mismatch;
@@ -74,6 +75,7 @@ pub static RULES: &[&Rule] = &[
     &unknown_element::RULE,
     &string_size::RULE,
     &duplicate_field::RULE,
+    &doubtful_value::RULE,
     &invalid_allow::RULE,
     &missing_byte_order::RULE,
     &unresolved_location::RULE,

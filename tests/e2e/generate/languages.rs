@@ -13,7 +13,10 @@ fn a_generated_pex_lints_clean_and_decodes_a_trace() {
             let flags = ["--lang", "pex", "--byte-order", order];
             generate_into(&sandbox, &fixture(definition), &flags, "run.pex");
             let lint = sandbox.pexgen(["lint", "run.pex", "--format", "json"]);
-            assert!(lint.findings().is_empty(), "{lint:?}");
+            // The fixture's two empty names are kept.
+            let findings = lint.findings();
+            let rules: Vec<_> = findings.iter().map(|finding| &finding["rule"]).collect();
+            assert_eq!(rules, ["doubtful-value"; 2], "{lint:?}");
 
             let pex = fs::read_to_string(sandbox.path("run.pex")).unwrap();
             assert!(pex.lines().all(|line| line.matches('<').count() == 1));
@@ -44,6 +47,26 @@ fn a_pex_keeps_what_it_says_of_its_trace() {
             .stdout,
         pex
     );
+}
+
+#[test]
+fn a_band_with_one_edge_gets_the_other_on_its_far_side() {
+    let sandbox = Sandbox::new();
+    let general = "<group name='GENERAL' id='0'><view yStart='0.9'/>\
+        <include href='pdt_general.xml'/></group>";
+    let mfcio = "<group name='MFCIO' id='2'><view yEnd='0.1'/>\
+        <include href='pdt_mfcio.xml'/></group>";
+    sandbox.write(
+        "app.xml",
+        format!(
+            "<pdt_configuration><groups>{general}{mfcio}</groups>\
+             <configuration name='CBE'/></pdt_configuration>"
+        ),
+    );
+    let ran = sandbox.pexgen(["generate", "app.xml", "--lang", "pex"]);
+    for band in [r#"yStart="0.9" yEnd="1.0""#, r#"yStart="0.0" yEnd="0.1""#] {
+        assert!(ran.stdout.contains(band), "{band}: {}", ran.stderr);
+    }
 }
 
 #[test]

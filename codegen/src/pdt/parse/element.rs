@@ -7,11 +7,11 @@ use std::sync::Arc;
 use pexgen_runtime::source::{Source, Span, nearest};
 use roxmltree::{Attribute, Node};
 
-use super::value::Expected;
+use super::value::{self, Expected};
 use crate::Finding;
 use crate::fix::spelling;
 use crate::pdt::syntax::{Include, Spanned};
-use crate::rules::{invalid_value, missing_attribute, unknown_element};
+use crate::rules::{doubtful_value, invalid_value, missing_attribute, unknown_element};
 
 /// Without one of these, where a trace's bytes belong is in doubt.
 const LAYOUT_ATTRIBUTES: [(&str, &str); 5] = [
@@ -216,6 +216,15 @@ impl<'a> Parser<'a> {
                 self.report(finding);
             })
             .ok()
+    }
+
+    /// A name that the element defines.
+    pub(super) fn name(&mut self, slot: Slot<'_>) -> Option<Spanned<String>> {
+        let name = self.spanned(slot, value::any)?;
+        if name.value.is_empty() {
+            self.report(doubtful_value::empty_name(&name.span, slot.element));
+        }
+        Some(name)
     }
 
     pub(super) fn spanned<T>(

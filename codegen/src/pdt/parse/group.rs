@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::element::Parser;
 use super::value;
 use crate::pdt::syntax::{Group, Kind, Metadata, View};
-use crate::rules::{invalid_value, missing_byte_order};
+use crate::rules::{doubtful_value, invalid_value, missing_byte_order};
 
 impl Parser<'_> {
     pub(super) fn pex(&mut self, root: Node<'_, '_>) -> (Metadata, Vec<Rc<Group>>) {
@@ -72,7 +72,7 @@ impl Parser<'_> {
     pub(super) fn group_definition(&mut self, root: Node<'_, '_>) -> Group {
         let [name, id, _] = self.attributes(root, ["name", "id", "version"], 2);
         let mut group = Group {
-            name: self.spanned(name, value::any),
+            name: self.name(name),
             id: self.spanned(id, value::group_id),
             ..self.empty_group(root)
         };
@@ -86,7 +86,7 @@ impl Parser<'_> {
     pub(super) fn group(&mut self, element: Node<'_, '_>, children: &[&'static str]) -> Group {
         let [name, id, description] = self.attributes(element, ["name", "id", "description"], 2);
         let mut group = Group {
-            name: self.spanned(name, value::any),
+            name: self.name(name),
             id: self.spanned(id, value::group_id),
             description: description.string().unwrap_or_default(),
             ..self.empty_group(element)
@@ -126,7 +126,7 @@ impl Parser<'_> {
         // Only a hint: no record carries a subgroup's id, and one of IBM's has another group's.
         group.subgroup_ids.extend(self.value(id, value::record_id));
         let index = group.subgroups.len();
-        group.subgroups.push(name.string());
+        group.subgroups.push(self.name(name).map(|name| name.value));
         for (_, child) in self.children(element, &["recordType"]) {
             group
                 .types
@@ -136,9 +136,15 @@ impl Parser<'_> {
 
     fn view(&mut self, element: Node<'_, '_>) -> View {
         let [y_start, y_end, color] = self.leaf(element, ["yStart", "yEnd", "color"], 0);
+        let [y_start, y_end] = [y_start, y_end].map(|edge| self.spanned(edge, value::fraction));
+        if let (Some(start), Some(end)) = (&y_start, &y_end)
+            && start.value > end.value
+        {
+            self.report(doubtful_value::reversed_band(&start.span, &end.span));
+        }
         View {
-            y_start: self.value(y_start, value::fraction),
-            y_end: self.value(y_end, value::fraction),
+            y_start: y_start.map(|edge| edge.value),
+            y_end: y_end.map(|edge| edge.value),
             color: self.value(color, value::color),
         }
     }

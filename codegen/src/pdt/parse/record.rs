@@ -3,12 +3,14 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use pexgen_runtime::printf::Printf;
 use pexgen_runtime::source::Span;
 use roxmltree::Node;
 
-use super::element::Parser;
+use super::element::{Parser, Slot};
 use super::value;
 use crate::pdt::syntax::{Field, Include, Item, Kind, LogicalField, RecordType};
+use crate::rules::doubtful_value;
 
 const ITEMS: [&str; 3] = ["physicalField", "logicalField", "include"];
 
@@ -26,7 +28,7 @@ impl Parser<'_> {
         let (items, unknown_children) = self.items(element);
         RecordType {
             span: self.tag_span(element),
-            name: name.string(),
+            name: self.name(name).map(|name| name.value),
             description: description.string().unwrap_or_default(),
             id: self.spanned(id, value::record_id),
             kind: self.value(kind, value::record_kind),
@@ -73,16 +75,27 @@ impl Parser<'_> {
             self.leaf(element, names, 2);
         // Checked only: a field's offset says whether it is in the header.
         self.value(in_header, value::boolean);
-        Field {
+        let field = Field {
             span: self.tag_span(element),
             extent: self.extent(element),
-            name: name.string(),
+            name: self.name(name).map(|name| name.value),
             description: description.string().unwrap_or_default(),
             ty: self.value(ty, value::field_type),
             is_padded_string: ty.text().is_some_and(|ty| ty.starts_with("Padded")),
             format: format.string(),
             visible: self.value(visible, value::boolean).unwrap_or(true),
             is_time: self.value(time, value::boolean).unwrap_or(false),
+        };
+        self.check_format(&field, format);
+        field
+    }
+
+    fn check_format(&mut self, field: &Field, slot: Slot<'_>) {
+        if let (true, Some(ty), Some(format)) = (field.visible, field.ty, &field.format)
+            && let Err(unfit) = Printf::parse(format, ty)
+            && let Some(place) = self.spanned(slot, value::any)
+        {
+            self.report(doubtful_value::format(&place.span, format, ty, unfit));
         }
     }
 
