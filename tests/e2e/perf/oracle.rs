@@ -37,6 +37,11 @@ fn record(options: &str) -> Sandbox {
 fn summed(cells: Vec<(String, u64, u64)>) -> BTreeMap<String, (u64, u64)> {
     let mut sums = BTreeMap::<_, (u64, u64)>::new();
     for (name, samples, period) in cells {
+        // perf 6.1 mixes up the names of glibc's stubs. objdump is the oracle for those.
+        let name = match name.rsplit_once(' ') {
+            Some((place, symbol)) if symbol.ends_with("@plt") => format!("{place} a stub"),
+            _ => name,
+        };
         let sum = sums.entry(name).or_default();
         *sum = (sum.0 + samples, sum.1 + period);
     }
