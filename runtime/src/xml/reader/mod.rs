@@ -13,6 +13,8 @@ mod excerpts;
 mod input;
 mod lines;
 mod markup;
+mod nesting;
+mod other;
 mod scope;
 mod tag;
 #[cfg(test)]
@@ -27,16 +29,16 @@ use quick_xml::events::Event as Token;
 
 pub(super) use self::ahead::ReadAhead;
 use self::dtd::Dtd;
-use self::entities::Referent;
 pub use self::error::ReadError;
-use self::error::{over_size_limit, quoted};
+use self::error::over_size_limit;
 pub use self::excerpts::{Excerpt, Excerpts};
 use self::input::Input;
+use self::nesting::OpenElement;
 use self::tag::Tag;
 use super::content::is_same_bytes;
 use super::event::{Position, StartTag};
-use super::name::{NameRef, is_space};
-use crate::source::{Fault, MAX_NESTING, MAX_VALUE_BYTES};
+use super::name::NameRef;
+use crate::source::{Fault, MAX_VALUE_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -64,15 +66,6 @@ pub struct Reader<R> {
     resolved: String,
     /// The bytes of text since the last tag.
     run: usize,
-}
-
-#[derive(Clone)]
-struct OpenElement {
-    name_start: usize,
-    outer_bindings: usize,
-    position: Position,
-    /// If not, quick-xml keeps its name until it sees an end tag, so it must be shown this one's.
-    is_plain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -273,143 +266,6 @@ impl<R: BufRead> Reader<R> {
         outcome
             .map(Some)
             .map_err(|fault| self.place(fault, position))
-    }
-
-    /// A tag that `is_plain` has been scanned; any other has only been loaded.
-    #[inline(always)]
-    fn start(
-        &mut self,
-        position: Position,
-        is_empty: bool,
-        is_plain: bool,
-    ) -> Result<Event, Fault> {
-        if self.open.is_empty() && self.stage == Stage::RootSeen {
-            return Err(Fault::syntax(
-                "a document has one root element, and this is a second".into(),
-                0,
-            ));
-        }
-        if self.open.len() == MAX_NESTING {
-            let message = format!("elements are nested deeper than the limit of {MAX_NESTING}");
-            return Err(Fault::limit(message, 0));
-        }
-        self.open.push(OpenElement {
-            name_start: self.open_names.len(),
-            outer_bindings: self.tag.scope.len(),
-            position,
-            is_plain,
-        });
-        if !is_plain {
-            self.tag.scan(&mut self.dtd.entities)?;
-        }
-        self.tag
-            .resolve(position, !self.expanding.is_empty(), &mut self.dtd)?;
-        let name = self.tag.written_name();
-        if self.open_names.len() + name.len() > MAX_VALUE_BYTES {
-            return Err(Fault::limit(over_size_limit("the path to this element"), 0));
-        }
-        self.open_names.push_str(name);
-        self.stage = Stage::RootSeen;
-        self.due = if is_empty {
-            Due::EndOfEmptyTag
-        } else {
-            Due::Nothing
-        };
-        self.run = 0;
-        Ok(Event::Start)
-    }
-
-    #[inline]
-    fn end(&mut self, is_match: bool) -> Result<Event, Fault> {
-        let outside = self.expanding.last().map_or(0, |&(_, depth)| depth);
-        if !is_match || self.open.len() == outside {
-            return Err(self.stray_end_tag(is_match));
-        }
-        Ok(self.ended())
-    }
-
-    #[inline]
-    fn ended(&mut self) -> Event {
-        self.due = Due::Close;
-        self.run = 0;
-        Event::End
-    }
-
-    #[cold]
-    fn stray_end_tag(&self, is_match: bool) -> Fault {
-        let found = quoted(&String::from_utf8_lossy(&self.token));
-        let message = match self.innermost() {
-            None => format!("{found} ends no element"),
-            Some(open) if is_match => format!("{found} is in an entity, but {open} is outside it"),
-            Some(open) => format!("found {found}, expected the end tag of {open}"),
-        };
-        Fault::syntax(message, 0)
-    }
-
-    /// The innermost open element, for a message.
-    fn innermost(&self) -> Option<String> {
-        let element = self.open.last()?;
-        let name = quoted(&self.open_names[element.name_start..]);
-        Some(format!("{name} from line {}", element.position.line))
-    }
-
-    #[inline]
-    fn close(&mut self) {
-        if let Some(element) = self.open.pop() {
-            self.open_names.truncate(element.name_start);
-            self.tag.scope.truncate(element.outer_bindings);
-        }
-        self.due = Due::Nothing;
-    }
-
-    /// Anything but a tag.
-    fn other_token(&mut self, position: Position) -> Result<Option<Event>, Box<ReadError>> {
-        self.piece = None;
-        self.resolved.clear();
-        let bytes = std::mem::take(&mut self.token);
-        let outcome = self.interpret(&String::from_utf8_lossy(&bytes), position);
-        self.token = bytes;
-        outcome.map_err(|fault| self.place(fault, position))?;
-        self.count_text(self.resolved.len())
-    }
-
-    /// Adds what `token` stands for to `resolved`.
-    fn interpret(&mut self, token: &str, position: Position) -> Result<(), Fault> {
-        let misplaced = |message: &str| Err(Fault::syntax(message.into(), 0));
-        let mut cursor = cursor::Cursor::new(token);
-        if token.starts_with("<!--") {
-            markup::comment(&mut cursor)
-        } else if token.starts_with("<?") {
-            let is_declaration = token
-                .strip_prefix("<?xml")
-                .is_some_and(|rest| rest.starts_with(is_space));
-            if is_declaration && position == input::START {
-                self.dtd.is_standalone = markup::declaration(&mut cursor)?;
-                return Ok(());
-            }
-            markup::instruction(&mut cursor)
-        } else if token.starts_with("<!") && !token.starts_with("<![") {
-            if self.stage != Stage::BeforeDoctype {
-                return misplaced("a DOCTYPE can stand only once, before the root element");
-            }
-            self.stage = Stage::BeforeRoot;
-            self.dtd.parse(&mut cursor)
-        } else if self.open.is_empty() {
-            misplaced("there is text outside the root element")
-        } else if cursor.eat("<![CDATA[") {
-            self.resolved.push_str(cursor.until("]]>")?);
-            Ok(())
-        } else {
-            match entities::reference(&mut cursor)? {
-                Referent::Character(character) => self.resolved.push(character),
-                Referent::Entity(name) => {
-                    let (entity, text) = self.dtd.entities.enter(name)?;
-                    self.tokens.get_mut().enter_entity(&text, position);
-                    self.expanding.push((entity, self.open.len()));
-                }
-            }
-            Ok(())
-        }
     }
 
     /// The end of an entity, or of the document.

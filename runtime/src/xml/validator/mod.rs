@@ -9,6 +9,7 @@ mod elements;
 mod identity;
 mod ids;
 mod key_tables;
+mod misplaced;
 mod recovery;
 mod tables;
 #[cfg(test)]

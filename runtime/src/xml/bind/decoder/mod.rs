@@ -1,21 +1,19 @@
 //! Reading: generated code descends through validated events, and looks one ahead.
-//!
-//! Repetition is greedy and heeds only upper bounds. The validator has checked the lower ones, so
-//! it does not matter that `(a{1,2}){2}` may be split otherwise than it counted.
 
 mod attributes;
+mod terms;
 
 use std::io::BufRead;
 use std::prelude::rust_2024::*;
 use std::{format, mem};
 
+use super::Result;
 use super::error::DocumentError;
 use super::markup::{Markup, NotedValue, Place};
 use super::options::{ReadOptions, StackBudget};
 use super::scope::Bindings;
 use super::term::{Kind, Term};
 use super::value::{Text, Value, plain_text};
-use super::{Bind, Result};
 use crate::xml::Schema;
 use crate::xml::event::{Position, StartTag};
 use crate::xml::model::{self, Components, Content, Element, TypeId};
@@ -80,109 +78,6 @@ impl<'a> Decoder<'a> {
             bindings: Bindings::default(),
             stack: StackBudget::starting_here(options.stack_bytes),
         }
-    }
-
-    #[inline]
-    pub fn one<T: Bind>(&mut self, term: Term) -> Result<T> {
-        if matches!(term.0, Kind::Element(_)) && !self.is_at(term)? {
-            return Err(self.unbound());
-        }
-        self.take(term)
-    }
-
-    /// Reads `term`. If that is an element, it is known to come next.
-    #[inline]
-    fn take<T: Bind>(&mut self, term: Term) -> Result<T> {
-        match term.0 {
-            Kind::Element(_) => {
-                self.enter()?;
-                let content = T::read(self);
-                if content.is_ok() {
-                    self.leave()?;
-                }
-                content
-            }
-            _ => T::read(self),
-        }
-    }
-
-    #[inline]
-    pub fn optional<T: Bind>(&mut self, term: Term) -> Result<Option<T>> {
-        if self.is_at(term)? {
-            self.take(term).map(Some)
-        } else {
-            Ok(None)
-        }
-    }
-
-    pub fn boxed<T: Bind>(&mut self, term: Term) -> Result<Box<T>> {
-        self.one(term).map(Box::new)
-    }
-
-    pub fn optional_boxed<T: Bind>(&mut self, term: Term) -> Result<Option<Box<T>>> {
-        if self.is_at(term)? {
-            self.boxed(term).map(Some)
-        } else {
-            Ok(None)
-        }
-    }
-
-    pub fn many<T: Bind>(&mut self, term: Term) -> Result<Vec<T>> {
-        self.up_to(u64::MAX, term)
-    }
-
-    pub fn up_to<T: Bind>(&mut self, max: u64, term: Term) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        while (items.len() as u64) < max && self.is_at(term)? {
-            // Most lists hold one item, and `push` would make room for four.
-            if items.is_empty() {
-                items.reserve_exact(1);
-            }
-            items.push(self.take(term)?);
-        }
-        Ok(items)
-    }
-
-    /// The root's content, with the markup of the whole document.
-    pub fn root<T: Bind, D>(&mut self, term: Term, variant: fn(T, Markup) -> D) -> Result<D> {
-        let content = self.one(term)?;
-        Ok(variant(content, self.take_markup()))
-    }
-
-    /// Which of `terms` comes next.
-    pub fn branch(&mut self, terms: &[Term]) -> Result<usize> {
-        self.next_among(terms)?.ok_or_else(|| self.unbound())
-    }
-
-    /// Which of `terms` comes next, if any does.
-    pub fn next_among(&mut self, terms: &[Term]) -> Result<Option<usize>> {
-        self.peek()?;
-        Ok(terms.iter().position(|&term| self.is_next(term)))
-    }
-
-    /// A required element of an `all` group.
-    pub fn required<T>(&mut self, found: Option<T>) -> Result<T> {
-        found.ok_or_else(|| self.unbound())
-    }
-
-    /// Which of these types the element has. One without a name is `("", "")`.
-    pub fn type_among(&mut self, types: &[(&str, &str)]) -> Result<usize> {
-        let name = self.current.ty.and_then(|ty| self.components.type_name(ty));
-        let name = name.map_or(("", ""), |name| (name.namespace(), name.local()));
-        types
-            .iter()
-            .position(|&ty| ty == name)
-            .ok_or_else(|| self.unbound())
-    }
-
-    /// The error for content that has no place in the generated types. Invalid content is reported
-    /// as that, so otherwise the code is not of its schema.
-    pub fn unbound(&mut self) -> DocumentError {
-        self.error(
-            "unexpected-element",
-            "",
-            "the generated types have no place for this content".into(),
-        )
     }
 
     /// The element's text as a value, or a run of mixed content.

@@ -1,10 +1,11 @@
-//! A start tag: its syntax (§3.1), its attributes' values and its namespaces.
+//! A start tag: its syntax (§3.1) and its attributes' values.
 
+mod defaults;
+mod namespaces;
 mod plain;
 mod recorded;
 
 use std::cell::Cell;
-use std::collections::HashSet;
 use std::format;
 use std::ops::Range;
 use std::prelude::rust_2024::*;
@@ -12,7 +13,7 @@ use std::prelude::rust_2024::*;
 use self::plain::{SPACE, plain_name, plain_value, skip};
 pub(super) use self::recorded::RecordedTags;
 use super::cursor::Cursor;
-use super::dtd::{AttributeList, Dtd};
+use super::dtd::Dtd;
 use super::entities::Entities;
 use super::error::{over_size_limit, quoted};
 use super::lines::position_after;
@@ -20,15 +21,12 @@ use super::scope::Scope;
 use crate::source::{Fault, MAX_VALUE_BYTES};
 use crate::xml::content::{is_same, is_same_bytes};
 use crate::xml::event::{AttributeRef, Position, StartTag};
-use crate::xml::name::{NameRef, Prefixes};
+use crate::xml::name::NameRef;
 
 /// Namespace declarations count. Each takes many times the memory of its text.
 const MAX_ATTRIBUTES: usize = 250_000;
 /// Up to this many attributes are compared in pairs; more are sorted.
 const FEW_ATTRIBUTES: usize = 12;
-/// Defaults count as expansion only beyond this many bytes a tag, so that a document of any length
-/// can use a few.
-const FREE_DEFAULT_BYTES: usize = 1024;
 
 /// Its buffers are used again for each tag.
 #[derive(Clone, Default)]
@@ -96,7 +94,7 @@ impl Tag {
         if !dtd.attribute_lists.is_empty()
             && let Some(list) = dtd.attribute_lists.get(self.written_name())
         {
-            self.apply(list, &mut dtd.entities)?;
+            self.apply_defaults(list, &mut dtd.entities)?;
         }
         self.may_have_qualified_attributes = self
             .attributes
@@ -183,104 +181,6 @@ impl Tag {
         }
     }
 
-    /// Adds the DTD's defaults, and collapses the spaces in values of its token types (§3.3.3).
-    #[cold]
-    fn apply(&mut self, list: &AttributeList, entities: &mut Entities) -> Result<(), Fault> {
-        let given: HashSet<&str> = self
-            .attributes
-            .iter()
-            .map(|attribute| self.spelling(attribute.name))
-            .collect();
-        let missing: Vec<_> = list
-            .defaults
-            .iter()
-            .filter(|(name, _)| !given.contains(name.as_str()))
-            .collect();
-        let bytes: usize = missing
-            .iter()
-            .map(|(name, value)| name.len() + value.len() + " =''".len())
-            .sum();
-        entities.spend(bytes.saturating_sub(FREE_DEFAULT_BYTES))?;
-        for (name, value) in missing {
-            let start = self.written.len();
-            self.written.push_str(name);
-            let (name, value) = (scan_name(&self.written, start)?, self.keep(value));
-            self.attributes.push(Attribute {
-                name,
-                value,
-                is_normalized: true,
-            });
-        }
-        for index in 0..self.attributes.len() {
-            let attribute = &self.attributes[index];
-            if list.is_tokenized.get(self.spelling(attribute.name)) == Some(&true) {
-                let tokens: Vec<_> = self
-                    .value(attribute)
-                    .split(' ')
-                    .filter(|token| !token.is_empty())
-                    .collect();
-                let (name, collapsed) = (attribute.name, tokens.join(" "));
-                self.attributes[index] = Attribute {
-                    name,
-                    value: self.keep(&collapsed),
-                    is_normalized: true,
-                };
-            }
-        }
-        Ok(())
-    }
-
-    fn keep(&mut self, value: &str) -> Range<usize> {
-        self.normalized.push_str(value);
-        self.normalized.len() - value.len()..self.normalized.len()
-    }
-
-    #[inline]
-    fn concerns_namespaces(&self, name: QualifiedName) -> bool {
-        name.local > name.start || self.written.as_bytes()[name.start..name.end] == *b"xmlns"
-    }
-
-    /// Moves the declarations to the scope, and gives the other attributes their namespaces.
-    fn resolve_attributes(&mut self) -> Result<(), Fault> {
-        let first_own = self.scope.len();
-        for attribute in &self.attributes {
-            if let Some(prefix) = declared_prefix(&self.written, attribute.name) {
-                let values = if attribute.is_normalized {
-                    &self.normalized
-                } else {
-                    &self.written
-                };
-                let offset = self.offset_of(attribute.name);
-                let bound = self
-                    .scope
-                    .bind(prefix, &values[attribute.value.clone()], first_own);
-                bound.map_err(|fault| Fault { offset, ..fault })?;
-            }
-        }
-        self.attributes
-            .retain(|attribute| declared_prefix(&self.written, attribute.name).is_none());
-        for index in 0..self.attributes.len() {
-            let name = self.attributes[index].name;
-            if name.local > name.start {
-                self.attributes[index].name.binding = self.binding_of(name)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn binding_of(&self, name: QualifiedName) -> Result<usize, Fault> {
-        let prefix = if name.local > name.start {
-            &self.written[name.start..name.local - 1]
-        } else {
-            ""
-        };
-        self.scope.find(prefix).ok_or_else(|| {
-            let message = format!("the prefix {} is not declared", quoted(prefix));
-            Fault::syntax(message, self.offset_of(name))
-        })
-    }
-
     #[inline]
     fn refuse_duplicates(&self) -> Result<(), Fault> {
         let attributes = &self.attributes;
@@ -352,14 +252,6 @@ impl Tag {
     }
 }
 
-impl Prefixes for Tag {
-    fn namespace_of(&self, prefix: &str) -> Option<&str> {
-        self.scope
-            .find(prefix)
-            .map(|binding| self.scope.namespace(binding))
-    }
-}
-
 impl StartTag for Tag {
     #[inline(always)]
     fn name(&self) -> NameRef<'_> {
@@ -398,16 +290,6 @@ impl StartTag for Tag {
         let position = position_after(start, &self.written.as_bytes()[from..offset]);
         self.placed.set((offset, position));
         position
-    }
-}
-
-/// The prefix that an attribute of this name declares, which is empty for the default namespace.
-fn declared_prefix(written: &str, name: QualifiedName) -> Option<&str> {
-    let spelling = &written[name.start..name.end];
-    if spelling == "xmlns" {
-        Some("")
-    } else {
-        spelling.strip_prefix("xmlns:")
     }
 }
 

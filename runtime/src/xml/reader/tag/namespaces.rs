@@ -1,0 +1,74 @@
+//! The namespaces that a tag declares, and those of its names.
+
+use std::format;
+
+use super::{QualifiedName, Tag};
+use crate::source::Fault;
+use crate::xml::name::Prefixes;
+use crate::xml::reader::error::quoted;
+
+impl Tag {
+    #[inline]
+    pub(super) fn concerns_namespaces(&self, name: QualifiedName) -> bool {
+        name.local > name.start || self.written.as_bytes()[name.start..name.end] == *b"xmlns"
+    }
+
+    /// Moves the declarations to the scope, and gives the other attributes their namespaces.
+    pub(super) fn resolve_attributes(&mut self) -> Result<(), Fault> {
+        let first_own = self.scope.len();
+        for attribute in &self.attributes {
+            if let Some(prefix) = declared_prefix(&self.written, attribute.name) {
+                let values = if attribute.is_normalized {
+                    &self.normalized
+                } else {
+                    &self.written
+                };
+                let offset = self.offset_of(attribute.name);
+                let bound = self
+                    .scope
+                    .bind(prefix, &values[attribute.value.clone()], first_own);
+                bound.map_err(|fault| Fault { offset, ..fault })?;
+            }
+        }
+        self.attributes
+            .retain(|attribute| declared_prefix(&self.written, attribute.name).is_none());
+        for index in 0..self.attributes.len() {
+            let name = self.attributes[index].name;
+            if name.local > name.start {
+                self.attributes[index].name.binding = self.binding_of(name)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn binding_of(&self, name: QualifiedName) -> Result<usize, Fault> {
+        let prefix = if name.local > name.start {
+            &self.written[name.start..name.local - 1]
+        } else {
+            ""
+        };
+        self.scope.find(prefix).ok_or_else(|| {
+            let message = format!("the prefix {} is not declared", quoted(prefix));
+            Fault::syntax(message, self.offset_of(name))
+        })
+    }
+}
+
+impl Prefixes for Tag {
+    fn namespace_of(&self, prefix: &str) -> Option<&str> {
+        self.scope
+            .find(prefix)
+            .map(|binding| self.scope.namespace(binding))
+    }
+}
+
+/// The prefix that an attribute of this name declares, which is empty for the default namespace.
+fn declared_prefix(written: &str, name: QualifiedName) -> Option<&str> {
+    let spelling = &written[name.start..name.end];
+    if spelling == "xmlns" {
+        Some("")
+    } else {
+        spelling.strip_prefix("xmlns:")
+    }
+}
