@@ -7,9 +7,10 @@ use foldhash::HashMap;
 
 use super::header::Header;
 use super::maps::Map;
-use crate::escape::escape;
-use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol, file_name};
-use crate::symbols::{RecordedKernel, SymbolIndex, Symbols, path_of};
+use crate::profile::{
+    Binary, Dso, Key, Options, Profile, Site, Symbol, file_name, symbols_of_file,
+};
+use crate::symbols::{RecordedKernel, Symbols};
 
 pub(super) const KERNEL_PATH: &[u8] = b"[kernel.kallsyms]";
 /// The index of what stands in for a binary where nothing is mapped.
@@ -56,17 +57,10 @@ impl Identity {
     }
 }
 
-struct Opened {
-    dso: Id<Dso>,
-    symbols: Rc<Symbols>,
-    /// Those that were hit.
-    ids: HashMap<SymbolIndex, Id<Symbol>>,
-}
-
 pub(super) struct Binaries<'a> {
     options: &'a Options,
     indexes: HashMap<Identity, usize>,
-    all: Vec<(Identity, Option<Opened>)>,
+    all: Vec<(Identity, Option<Binary>)>,
     /// A symbol of the kernel, and where it was.
     anchor: Option<(String, u64)>,
     kernel_build_id: Option<Vec<u8>>,
@@ -132,22 +126,11 @@ impl<'a> Binaries<'a> {
         } else {
             offset
         };
-        let (symbol, address) = match (opened.symbols.find(place), identity.origin) {
-            (Some(found), _) => {
-                let id = opened.ids.entry(found).or_insert_with(|| {
-                    profile
-                        .symbols
-                        .intern(Symbol::found(dso, &opened.symbols, found))
-                });
-                (
-                    *id,
-                    self.options
-                        .grain
-                        .addresses
-                        .then(|| opened.symbols.address(place))
-                        .flatten(),
-                )
+        let (symbol, address) = match (opened.symbol_at(place, profile), identity.origin) {
+            (Some(symbol), _) if self.options.grain.addresses => {
+                (symbol, opened.symbols.address(place))
             }
+            (Some(symbol), _) => (symbol, None),
             (None, Origin::Generated { size }) => {
                 let name = Some(String::from_utf8_lossy(&identity.path).into());
                 (
@@ -182,7 +165,12 @@ impl<'a> Binaries<'a> {
         let identity = self.all[index].0.clone();
         let symbols = match identity.origin {
             _ if !self.wants_symbols() => Rc::default(),
-            Origin::File => Rc::new(self.symbols_of_file(&identity, header, profile)),
+            Origin::File => {
+                let path = &identity.path;
+                let build_id = identity.build_id.as_ref().or(header.build_ids.get(path));
+                let build_id = build_id.map(Vec::as_slice);
+                symbols_of_file(path, build_id, header.written, self.options, profile).into()
+            }
             Origin::Kernel | Origin::Module => self.symbols_of_kernel(header, profile),
             _ => Rc::default(),
         };
@@ -195,36 +183,7 @@ impl<'a> Binaries<'a> {
                 Origin::Kernel | Origin::Module | Origin::Generated { .. }
             ),
         });
-        self.all[index].1 = Some(Opened {
-            dso,
-            symbols,
-            ids: HashMap::default(),
-        });
-    }
-
-    fn symbols_of_file(
-        &self,
-        identity: &Identity,
-        header: &Header,
-        profile: &mut Profile,
-    ) -> Symbols {
-        let build_id = (identity.build_id.as_ref()).or(header.build_ids.get(&identity.path));
-        let symfs = self.options.symfs.as_deref();
-        let symbols =
-            Symbols::of_binary(&path_of(&identity.path), build_id.map(Vec::as_slice), symfs)
-                .unwrap_or_else(|unusable| {
-                    profile.warnings.push(unusable.to_string());
-                    Symbols::default()
-                });
-        // Without a build id, this is the only sign of a rebuild. A copy's time says nothing.
-        let is_checked = build_id.is_some_and(|id| id.iter().any(|&byte| byte != 0));
-        if !is_checked && symfs.is_none() && symbols.is_newer_than(header.written) {
-            profile.warnings.push(format!(
-                "{} is newer than the recording, which has no build id for it, so its symbols may be wrong",
-                escape(&identity.path, |_| None)
-            ));
-        }
-        symbols
+        self.all[index].1 = Some(Binary::new(dso, symbols));
     }
 
     fn symbols_of_kernel(&mut self, header: &Header, profile: &mut Profile) -> Rc<Symbols> {

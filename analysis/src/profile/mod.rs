@@ -2,12 +2,14 @@
 //!
 //! Recordings of perf and PDT traces both become a [`Profile`], and every report is made from one.
 
+mod binary;
 mod builder;
 mod input;
 mod interner;
 mod site;
 mod trace;
 
+pub(crate) use binary::{Binary, symbols_of_file};
 pub(crate) use builder::{Builder, Row};
 pub use input::{Kind, Options};
 pub(crate) use interner::{Id, Interner};

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::Id;
-use crate::symbols::{SymbolIndex, Symbols};
 
 /// Something that samples can be told apart by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,17 +126,6 @@ pub(crate) struct Symbol {
 }
 
 impl Symbol {
-    /// The entry at `index` of a dso's `symbols`.
-    pub(crate) fn found(dso: Id<Dso>, symbols: &Symbols, index: SymbolIndex) -> Self {
-        let found = symbols.symbol(index);
-        Self {
-            dso,
-            name: Some(found.name),
-            address: found.start,
-            size: found.size,
-        }
-    }
-
     /// What stands for an address that lies in no symbol.
     pub(crate) fn unresolved(dso: Id<Dso>, address: u64) -> Self {
         Self {

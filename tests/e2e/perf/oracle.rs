@@ -138,7 +138,7 @@ fn compression_and_build_ids_in_maps() {
 #[ignore = "needs perf and cc"]
 fn a_rebuilt_binary_is_noticed_with_or_without_a_build_id() {
     for (options, warning) in [
-        ("-z", "first is newer than the recording"),
+        ("-z", "first is newer than the run"),
         ("-z --buildid-mmap", "first: its build id is"),
     ] {
         let sandbox = record(&format!("{options} -e '{GROUP}' ./first"));

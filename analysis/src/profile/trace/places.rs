@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use pexgen_runtime::TraceSet;
 
 use super::maps::{Mapping, Maps};
-use crate::escape::escape;
-use crate::profile::{Dso, Id, Key, Options, Profile, Site, Symbol, file_name};
-use crate::symbols::{SymbolIndex, Symbols, modified, path_of};
+use crate::profile::{
+    Binary, Dso, Id, Key, Options, Profile, Site, Symbol, file_name, symbols_of_file,
+};
+use crate::symbols::{Symbols, modified};
 
 pub(super) struct Places<'a> {
     options: &'a Options,
@@ -18,12 +19,6 @@ pub(super) struct Places<'a> {
     binaries: HashMap<Vec<u8>, Binary>,
     unmapped: Id<Dso>,
     local_store: Id<Dso>,
-}
-
-struct Binary {
-    dso: Id<Dso>,
-    symbols: Symbols,
-    hit: HashMap<SymbolIndex, Id<Symbol>>,
 }
 
 impl<'a> Places<'a> {
@@ -76,54 +71,34 @@ impl<'a> Places<'a> {
             .offset
             .wrapping_add(address - mapping.addresses.start);
         if let Some(binary) = self.binaries.get_mut(&mapping.path) {
-            return binary.site(offset, profile);
+            return site_in(binary, offset, profile);
         }
         let mut binary = self.load(&mapping.path, profile);
-        let site = binary.site(offset, profile);
+        let site = site_in(&mut binary, offset, profile);
         self.binaries.insert(mapping.path.clone(), binary);
         site
     }
 
     fn load(&self, path: &[u8], profile: &mut Profile) -> Binary {
-        let mut symbols = Symbols::default();
-        if self.options.grain.has(Key::Sym) {
-            match Symbols::of_binary(&path_of(path), None, self.options.symfs.as_deref()) {
-                Ok(found) => symbols = found,
-                Err(unusable) => profile.warnings.push(unusable.to_string()),
-            }
-        }
-        // A run records no build ids, so this is the only sign of a rebuild. A copy's time says nothing.
-        if self.options.symfs.is_none() && symbols.is_newer_than(modified(&self.maps_path)) {
-            let path = escape(path, |_| None);
-            profile.warnings.push(format!(
-                "{path} is newer than the run, so its symbols may be wrong"
-            ));
-        }
+        let symbols = if self.options.grain.has(Key::Sym) {
+            symbols_of_file(path, None, modified(&self.maps_path), self.options, profile)
+        } else {
+            Symbols::default()
+        };
         let dso = profile.dsos.intern(dso(path, symbols.file()));
-        Binary {
-            dso,
-            symbols,
-            hit: HashMap::default(),
-        }
+        Binary::new(dso, symbols.into())
     }
 }
 
-impl Binary {
-    fn site(&mut self, offset: u64, profile: &mut Profile) -> Site {
-        let Some(index) = self.symbols.find(offset) else {
-            return unresolved(self.dso, offset, profile);
-        };
-        let symbol = *self.hit.entry(index).or_insert_with(|| {
-            profile
-                .symbols
-                .intern(Symbol::found(self.dso, &self.symbols, index))
-        });
-        Site {
-            dso: Some(self.dso),
+fn site_in(binary: &mut Binary, offset: u64, profile: &mut Profile) -> Site {
+    match binary.symbol_at(offset, profile) {
+        Some(symbol) => Site {
+            dso: Some(binary.dso),
             symbol: Some(symbol),
-            address: self.symbols.address(offset),
+            address: binary.symbols.address(offset),
             ..Site::default()
-        }
+        },
+        None => unresolved(binary.dso, offset, profile),
     }
 }
 
