@@ -7,7 +7,8 @@ use pexgen_analysis::{Selection, decode};
 use crate::Outcome;
 use crate::definitions::Definitions;
 use crate::output::Output;
-use crate::run::{Run, report_faults};
+use crate::remarks::report_faults;
+use crate::run::Run;
 
 /// Print or convert the records of a trace
 #[derive(clap::Args)]
@@ -70,7 +71,7 @@ impl Args {
                 on_fault,
             )?)
         })?;
-        Ok(report_faults(summary))
+        Ok(report_faults(&summary.finish()))
     }
 
     fn export(&self, run: &Run, selection: &Selection<'_>) -> Result<Outcome> {

@@ -7,6 +7,7 @@ use pexgen_analysis::report::{self, Method, Report};
 use crate::Outcome;
 use crate::output::{Output, is_closed_pipe, remark};
 use crate::profiles::Sources;
+use crate::remarks::report_warnings;
 use crate::view::{ViewArgs, percent, text_format};
 
 const DEFAULT_KEYS: &[Key] = &[Key::Dso, Key::Sym];
@@ -61,9 +62,7 @@ impl Args {
         let paths = [vec![self.base], self.others].concat();
         let read = self.sources.read(&paths, Grain::of(&view.keys))?;
         let diff = Report::diff(&read.runs, &view, self.compute)?;
-        for warning in diff.warnings() {
-            remark(format_args!("warning: {warning}"));
-        }
+        report_warnings(diff.warnings());
         let format = match self.format {
             Format::Text => text_format(&self.output),
             Format::Csv => report::Format::Csv,

@@ -17,6 +17,7 @@ mod layout;
 mod lint;
 mod output;
 mod profiles;
+mod remarks;
 mod report;
 mod run;
 mod stats;

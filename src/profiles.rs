@@ -9,7 +9,7 @@ use pexgen_analysis::report;
 
 use crate::Outcome;
 use crate::definitions::Definitions;
-use crate::output::remark;
+use crate::remarks::{report_faults, report_warnings};
 use crate::run::Run;
 
 /// How many inputs are read at once, each by a thread.
@@ -102,13 +102,10 @@ type Read = (Profile, Vec<PathBuf>);
 
 impl Profiles {
     fn add(&mut self, path: &Path, profile: Profile) {
-        for fault in profile.faults() {
-            remark(format_args!("error: {fault}"));
+        if report_faults(profile.faults()) == Outcome::Errors {
             self.outcome = Outcome::Errors;
         }
-        for warning in profile.warnings() {
-            remark(format_args!("warning: {warning}"));
-        }
+        report_warnings(profile.warnings());
         let name = path.display().to_string();
         self.runs.push(report::Run { name, profile });
     }

@@ -11,7 +11,7 @@ use pexgen_runtime::layout::Layouts;
 
 use crate::Outcome;
 use crate::definitions::Definitions;
-use crate::output::remark;
+use crate::remarks::{report_faults, report_warnings};
 
 pub(crate) struct Run {
     pub(crate) set: TraceSet,
@@ -37,23 +37,8 @@ impl Run {
         let mut faults = Summary::new(&self.set, &self.layouts);
         let on_fault = |error| faults.add_error(&error);
         let alignment = Alignment::of(&self.set, &self.layouts, drop, on_fault)?;
-        let outcome = report_faults(faults);
-        for warning in alignment.remarks() {
-            remark(format_args!("warning: {warning}"));
-        }
+        let outcome = report_faults(&faults.finish());
+        report_warnings(alignment.remarks());
         Ok((alignment, outcome))
-    }
-}
-
-/// Prints the faults that reading a trace met.
-pub(crate) fn report_faults(summary: Summary) -> Outcome {
-    let faults = summary.finish();
-    for fault in &faults {
-        remark(format_args!("error: {fault}"));
-    }
-    if faults.is_empty() {
-        Outcome::Clean
-    } else {
-        Outcome::Errors
     }
 }

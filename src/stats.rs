@@ -10,6 +10,7 @@ use pexgen_analysis::time::Frequency;
 use crate::Outcome;
 use crate::definitions::Definitions;
 use crate::output::{Output, remark};
+use crate::remarks::{report_faults, report_warnings};
 use crate::run::Run;
 use crate::window::WindowArgs;
 
@@ -127,18 +128,10 @@ fn with_progress(query: &Query, run: &Run) -> Result<Answer> {
 }
 
 fn report(answer: &Answer) -> Outcome {
-    for fault in &answer.faults {
-        remark(format_args!("error: {fault}"));
-    }
-    for warning in &answer.warnings {
-        remark(format_args!("warning: {warning}"));
-    }
+    let outcome = report_faults(&answer.faults);
+    report_warnings(&answer.warnings);
     if let Some(failure) = &answer.index_failure {
         remark(format_args!("note: scanned without an index: {failure}"));
     }
-    if answer.faults.is_empty() {
-        Outcome::Clean
-    } else {
-        Outcome::Errors
-    }
+    outcome
 }

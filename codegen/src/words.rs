@@ -44,7 +44,8 @@ pub(crate) fn integer_name(size: usize) -> &'static str {
 }
 
 /// For XML content, or an attribute in double quotes. The result is ASCII, so it suits any encoding.
-pub(crate) fn xml_escaped(text: &str) -> String {
+/// What XML cannot hold becomes U+FFFD.
+pub fn xml_escaped(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -53,6 +54,9 @@ pub(crate) fn xml_escaped(text: &str) -> String {
             '>' => out.push_str("&gt;"),
             '"' => out.push_str("&quot;"),
             ' '..='~' => out.push(c),
+            '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => {
+                out.push_str("&#xFFFD;")
+            }
             _ => drop(write!(out, "&#x{:X};", u32::from(c))),
         }
     }

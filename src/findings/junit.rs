@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Seek, Write};
 
 use pexgen_codegen::Finding;
+use pexgen_codegen::internal::xml_escaped;
 use tempfile::SpooledTempFile;
 
 use super::Printer;
@@ -40,7 +41,10 @@ impl Printer for Junit {
         } else {
             self.latest = (place, 1);
         }
-        let (name, file) = (escape(&name), escape(&finding.file().to_string_lossy()));
+        let (name, file) = (
+            xml_escaped(&name),
+            xml_escaped(&finding.file().to_string_lossy()),
+        );
         write!(
             self.cases,
             r#"    <testcase name="{name}" classname="{file}" file="{file}""#
@@ -52,8 +56,8 @@ impl Printer for Junit {
             self.cases,
             ">\n      <failure type=\"{}\" message=\"{}\">{}</failure>\n    </testcase>",
             finding.severity(),
-            escape(finding.message()),
-            escape(&full_text(finding)),
+            xml_escaped(finding.message()),
+            xml_escaped(&full_text(finding)),
         )
     }
 
@@ -73,18 +77,4 @@ impl Printer for Junit {
         io::copy(self.cases.get_mut(), out)?;
         writeln!(out, "  </testsuite>\n</testsuites>")
     }
-}
-
-/// For text and attributes alike. A parser would turn an attribute's bare line ends into spaces,
-/// and XML has no way to write the other controls.
-fn escape(text: &str) -> String {
-    let escaped = quick_xml::escape::escape(text);
-    (escaped
-        .replace('\t', "&#9;")
-        .replace('\n', "&#10;")
-        .replace('\r', "&#13;"))
-    .replace(
-        |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
-        "\u{FFFD}",
-    )
 }
