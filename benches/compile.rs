@@ -1,5 +1,5 @@
 //! How long the 252 types of the DaCS configuration take to compile, against syn in the same clean
-//! debug build.
+//! debug build, and how long a crate that only generates records takes to build from nothing.
 //!
 //! Cargo runs one job at a time, so the time between two of its messages is one unit's.
 
@@ -59,6 +59,32 @@ fn main() {
             "generate, compile and link, by {route}: {time:.2} s, {ratio:.2} of syn (target: at most 2)"
         );
     }
+    for has_xsd in [false, true] {
+        let time = records_only_build(has_xsd).as_secs_f64();
+        let ratio = time / syn;
+        println!("records only, default-features = {has_xsd}: {time:.1} s, {ratio:.1} of syn");
+    }
+}
+
+/// A clean debug build, on all cores, of a program that generates one group by build script.
+fn records_only_build(has_xsd: bool) -> Duration {
+    let checkout = env!("CARGO_MANIFEST_DIR");
+    let user = UserCrate::new("records_only", "2024");
+    let manifest = format!(
+        "package = {{ name = 'records_only', edition = '2024' }}
+        dependencies.pexgen-runtime.path = '{checkout}/runtime'
+        build-dependencies.pexgen-codegen = {{ path = '{checkout}/codegen', default-features = {has_xsd} }}
+        [workspace]"
+    );
+    user.write("Cargo.toml", manifest);
+    user.build_script(&format!("{checkout}/examples/word-count/words.xml"));
+    let include = r#"include!(concat!(env!("OUT_DIR"), "/words.rs"));"#;
+    user.write("src/main.rs", format!("mod trace {{ {include} }} {MAIN}"));
+    let mut cargo = user.cargo("build --quiet");
+    cargo.env("CARGO_TARGET_DIR", user.dir.join("target"));
+    let start = Instant::now();
+    assert!(cargo.status().unwrap().success());
+    start.elapsed()
 }
 
 /// The name and time of each unit of a build from nothing.
