@@ -21,12 +21,22 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
-    /// Keep only the record types with this name or id; may be repeated
-    #[arg(long = "event", value_name = "NAME", value_delimiter = ',')]
+    /// Keep only the record types with these names or ids, with commas between them
+    #[arg(
+        long,
+        visible_alias = "event",
+        value_name = "NAMES",
+        value_delimiter = ','
+    )]
     events: Vec<String>,
 
-    /// Keep only the record types of this group; may be repeated
-    #[arg(long = "group", value_name = "NAME", value_delimiter = ',')]
+    /// Keep only the record types of these groups, with commas between them
+    #[arg(
+        long,
+        visible_alias = "group",
+        value_name = "NAMES",
+        value_delimiter = ','
+    )]
     groups: Vec<String>,
 
     #[command(flatten)]
