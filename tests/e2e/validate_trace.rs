@@ -179,7 +179,7 @@ fn each_fault_in_a_record_is_one_finding_at_its_place() {
         (
             |all| drop(all.drain(16..19)),
             at("event-count-gap", 16),
-            "3 records of the SPE context 0x40",
+            "3 records of the SPE context 64",
         ),
         (
             |all| (all[6], all[9]) = ([0; 128], [0; 128]),

@@ -189,7 +189,7 @@ impl Hole {
         let slot = place.record.map_or(0, |(number, _)| number);
         summary.add(FaultKind::EventCountGap, writer.context, slot, || {
             let owner = if writer.is_spe {
-                format!("the SPE context {:#x}", writer.context)
+                format!("the SPE context {}", writer.context)
             } else {
                 "the PPE".into()
             };

@@ -42,7 +42,7 @@ impl Lane {
 impl fmt::Display for Lane {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Thread(id) | Self::Context(id) => write!(f, "{id:#x}"),
+            Self::Thread(id) | Self::Context(id) => id.fmt(f),
             Self::Spe(id) => Cpu::Spe(id).fmt(f),
         }
     }

@@ -35,7 +35,7 @@ impl Timeline<'_> {
             self.frequency.hertz()
         )?;
         let threads = usages.threads.iter().map(|(thread, usage)| {
-            let name = format!("{} {:#x}", thread.kind, thread.id);
+            let name = format!("{} {}", thread.kind, thread.id);
             let lifetime = length(&self.window.clip(thread.lifetime.clone()));
             self.row([name, self.frequency.show(lifetime)], thread.kind, usage)
         });

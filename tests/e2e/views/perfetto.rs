@@ -46,7 +46,7 @@ fn expected_slices(sandbox: &Sandbox, hertz: i64) -> Vec<String> {
             record["thread"].as_u64().unwrap(),
         );
         format!(
-            "{} {name} {thread:#x} {start} {}",
+            "{} {name} {thread} {start} {}",
             record["record"],
             end - start
         )
@@ -106,10 +106,7 @@ fn fields_are_exact_and_early_times_are_shifted() {
     let arguments =
         "select key, display_value from args join slice using (arg_set_id) where name glob '*odd*'";
     let [slices, arguments] = perfetto(&sandbox, "", [SLICES, arguments]);
-    assert_eq!(
-        slices[..2],
-        ["0 TRACE_START 0x1 7000 0", "1 step 0x1 0 9000"]
-    );
+    assert_eq!(slices[..2], ["0 TRACE_START 1 7000 0", "1 step 1 0 9000"]);
     for argument in [
         "start 5",
         "start#2 18446744073709551614",
@@ -132,9 +129,9 @@ fn a_window_cuts_intervals_at_its_edges() {
     let sandbox = made_up(times.map(|(start, end)| record(WORK, 1, start, end, &[])));
     let [slices] = perfetto(&sandbox, "--from 10 --to 20", [SLICES]);
     let expected = [
-        "2 step 0x1 10000 2000",
-        "3 step 0x1 13000 2000",
-        "5 step 0x1 10000 10000",
+        "2 step 1 10000 2000",
+        "3 step 1 13000 2000",
+        "5 step 1 10000 10000",
     ];
     assert_eq!(slices, expected);
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::{env, fs};
 
 use roxmltree::Document;
@@ -49,7 +50,7 @@ fn intervals_stand_at_their_times_in_their_groups_colour() {
     assert_eq!(outlines(&svg, "#0000ff"), ["v-10h600v10h300v0z"]);
     assert_eq!(outlines(&svg, "#9999ff"), ["v0h300v-10h100v10h500v0z"]);
     let texts = texts(&svg);
-    for text in ["0x7", "A&B", "1.0 ms", "1.9 ms"] {
+    for text in ["7", "A&B", "1.0 ms", "1.9 ms"] {
         assert!(texts.contains(&text.into()), "{text}: {texts:?}");
     }
     assert!(!texts.contains(&"GENERAL".into()));
@@ -81,11 +82,12 @@ fn a_window_without_records_is_still_a_picture() {
 
 #[test]
 fn the_examples_trace_has_a_lane_for_each_thread() {
-    let texts = texts(&draw(&example_run(), ""));
-    assert!(
-        texts.iter().filter(|text| text.starts_with("0x")).count() >= 5,
-        "{texts:?}"
-    );
+    let sandbox = example_run();
+    let texts = texts(&draw(&sandbox, ""));
+    let records = placed_records(&sandbox);
+    let threads = BTreeSet::from_iter(records.iter().map(|record| record["thread"].to_string()));
+    assert!(threads.len() >= 5, "{threads:?}");
+    assert!(threads.iter().all(|id| texts.contains(id)), "{texts:?}");
     assert!(texts.contains(&"WORDS".into()), "{texts:?}");
 }
 
@@ -99,7 +101,7 @@ fn the_simulated_run_has_lanes_for_contexts_and_spes() {
             record["thread"].as_u64().unwrap(),
             record["cpu"].as_str().unwrap(),
         );
-        assert!(texts.contains(&format!("{thread:#x}")), "{record}");
+        assert!(texts.contains(&thread.to_string()), "{record}");
         assert_eq!(
             texts.contains(&cpu.into()),
             cpu.starts_with("spe"),
