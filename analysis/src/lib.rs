@@ -1,20 +1,28 @@
-//! Traces in; checks, exports and summaries out.
+//! Puts every record of a PDT trace on one clock: see [`timeline`].
 //!
-//! Record types arrive as [`Layouts`](pexgen_runtime::layout::Layouts), so nothing here parses a
-//! definition.
+//! The rest of this crate holds the checks, exports, statistics and reports of the `pexgen`
+//! command. It is hidden, and may change in any release.
 
+#[doc(hidden)]
 pub mod check;
 mod columns;
+#[doc(hidden)]
 pub mod decode;
 mod escape;
+#[doc(hidden)]
 pub mod perf;
+#[doc(hidden)]
 pub mod profile;
+#[doc(hidden)]
 pub mod report;
 mod selection;
+#[doc(hidden)]
 pub mod stats;
 mod svg;
 mod symbols;
+#[doc(hidden)]
 pub mod time;
 pub mod timeline;
 
+#[doc(hidden)]
 pub use selection::{Selection, UnknownName};

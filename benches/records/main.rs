@@ -14,7 +14,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use pexgen_analysis::check::check;
-use pexgen_codegen::internal::{Input, Settings, read_layouts};
 use pexgen_runtime::TraceSet;
 
 use crate::standard::Record;
@@ -75,7 +74,7 @@ fn in_sequences(mut records: Vec<[u8; 128]>) -> Vec<[u8; 128]> {
 #[inline(never)]
 fn validate(trace: &Path) {
     let set = TraceSet::open(trace).unwrap();
-    let layouts = read_layouts(&Input::File(set.pex().into()), &Settings::default()).unwrap();
+    let layouts = pexgen_codegen::layouts_of(set.pex()).unwrap();
     assert!(check(&set, &layouts).unwrap().is_empty());
 }
 

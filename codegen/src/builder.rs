@@ -7,7 +7,7 @@ use std::{env, fs, process};
 use pexgen_runtime::ByteOrder;
 
 use crate::config::{self, Config};
-use crate::generate::{Generated, generate_rust};
+use crate::generate::{Generated, Language, generate};
 use crate::input::BUILT_IN;
 use crate::{Error, Finding, Input, Settings};
 
@@ -154,7 +154,7 @@ impl Builder {
         settings
             .include_dirs
             .splice(..0, self.settings.include_dirs.clone());
-        let mut generated = generate_rust(input, &settings, self.byte_order)?;
+        let mut generated = generate(input, &settings, self.byte_order, Language::Rust)?;
         generated.files.extend(file);
         Ok(generated)
     }

@@ -133,6 +133,7 @@ impl Finding {
     }
 
     /// The record that holds a fault in a trace, counting 128-byte slots from 0 through the set.
+    #[doc(hidden)]
     #[must_use]
     pub fn record(&self) -> Option<u64> {
         match self.place {
@@ -143,6 +144,7 @@ impl Finding {
 
     /// Where in [`file`](Self::file) a fault in a trace starts, in bytes. A finding with neither
     /// this nor a [`position`](Self::position) is about the whole file.
+    #[doc(hidden)]
     #[must_use]
     pub fn offset(&self) -> Option<u64> {
         match self.place {
@@ -152,6 +154,7 @@ impl Finding {
     }
 
     /// The path of the element, such as `/profile/process[2]`, for a fault in a validated document.
+    #[doc(hidden)]
     #[must_use]
     pub fn element_path(&self) -> Option<&str> {
         match &self.place {

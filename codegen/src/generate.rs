@@ -33,15 +33,6 @@ pub struct Generated {
     pub files: Vec<PathBuf>,
 }
 
-/// [`generate`], for Rust.
-pub fn generate_rust(
-    input: &Input,
-    settings: &Settings,
-    byte_order: Option<ByteOrder>,
-) -> Result<Generated, Error> {
-    generate(input, settings, byte_order, Language::Rust)
-}
-
 /// Lints `input` and, if it has no errors, generates its code. An XSD has no byte order.
 pub fn generate(
     input: &Input,

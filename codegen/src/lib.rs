@@ -1,4 +1,4 @@
-//! Lints PDT definitions and generates Rust from them.
+//! Lints PDT definitions and XSDs, and generates Rust from them: see [`Builder`].
 
 mod builder;
 mod c;
@@ -36,6 +36,7 @@ pub use crate::builder::Builder;
 pub use crate::error::Error;
 pub use crate::finding::{Finding, Severity};
 use crate::input::{Input, Settings};
+pub use crate::pdt::layouts_of;
 
 /// What the command and the macros use. It may change in any release.
 #[doc(hidden)]
@@ -47,7 +48,7 @@ pub mod internal {
     pub use crate::draw::Drawing;
     pub use crate::fix::{Change, Mended, mend};
     pub use crate::flood::sum_up_floods;
-    pub use crate::generate::{Generated, Language, generate, generate_rust};
+    pub use crate::generate::{Generated, Language, generate};
     pub use crate::input::{Input, Settings};
     pub use crate::levels::{Judge, Level, Levels, Purpose};
     pub use crate::lint::{Linter, is_lintable};

@@ -25,6 +25,7 @@ pub const MFCIO: &str = include_str!("../pdt/pdt_mfcio.xml");
 pub const LIBSYNC: &str = include_str!("../pdt/pdt_libsync.xml");
 
 /// The definition that stands in for the SDK's file of this name, such as `pdt_general.xml`.
+#[doc(hidden)]
 #[must_use]
 pub fn pdt_file(file_name: &str) -> Option<&'static str> {
     match file_name {
@@ -45,6 +46,7 @@ pub const PROFILE: &str = include_str!("../xsd/profile.xsd");
 pub const OPREPORT: &str = include_str!("../xsd/opreport.xsd");
 
 /// The schema that `builtin:profile` or `builtin:opreport` stands for.
+#[doc(hidden)]
 #[must_use]
 pub fn builtin_xsd(name: &str) -> Option<&'static str> {
     match name {

@@ -7,7 +7,7 @@ use pexgen_runtime::layout::Layouts;
 use pexgen_runtime::{HeaderKind, ReadError, TraceSet};
 
 use super::loosening::Loosenings;
-use super::{Clocks, Loosening, align};
+use super::{Clocks, Loosening, Placed, align};
 
 /// The clocks of one run, related to each other. Times are ticks since `TRACE_START`.
 #[derive(Debug)]
@@ -69,7 +69,24 @@ impl Alignment {
         align::run(set, layouts, &mut on_progress, &mut on_fault)
     }
 
-    /// What places the records.
+    /// Visits each record in file order, with its global times. `set` and `layouts` must be those
+    /// that were aligned. What is no record is passed over, since aligning has reported it.
+    ///
+    /// # Errors
+    ///
+    /// If `visit` fails, or the trace cannot be read or is no longer the one that was aligned.
+    #[inline]
+    pub fn place(
+        &self,
+        set: &TraceSet,
+        layouts: &Layouts,
+        visit: impl FnMut(&Placed<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.clocks.place(set, layouts, visit)
+    }
+
+    /// What places the records, in the form that the index stores.
+    #[doc(hidden)]
     #[must_use]
     pub fn clocks(&self) -> &Clocks {
         &self.clocks
@@ -97,12 +114,6 @@ impl Alignment {
     #[must_use]
     pub fn loosenings(&self) -> &[Loosening] {
         self.loosenings.kept()
-    }
-
-    /// How many constraints were given up in all.
-    #[must_use]
-    pub fn loosening_count(&self) -> u64 {
-        self.loosenings.count()
     }
 
     /// What a user should know before trusting the times, in a few sentences: missing core
@@ -138,7 +149,7 @@ impl Alignment {
 
 fn name_some(first: &Stretch, more: usize, fault: &str) -> String {
     let (context, spe, tick) = (first.context, first.spe, first.residency.start);
-    let text = format!("the stretch of context {context:#x} on spe{spe} at tick {tick} {fault}");
+    let text = format!("the stretch of context {context} on spe{spe} at tick {tick} {fault}");
     match more {
         0 => text,
         _ => format!("{text}, like {more} more"),

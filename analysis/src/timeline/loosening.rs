@@ -75,10 +75,6 @@ impl Loosenings {
         &self.kept
     }
 
-    pub(super) fn count(&self) -> u64 {
-        self.count
-    }
-
     pub(super) fn remarks(&self) -> Vec<String> {
         let mut largest = self.kept.clone();
         keep_largest(&mut largest, MAX_REMARKS);

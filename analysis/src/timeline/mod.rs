@@ -1,15 +1,16 @@
 //! Every record of a run on one clock.
 //!
-//! [`Alignment::of`] works out the offset of each SPE clock. Its [`Clocks`] then stream the
-//! records with global times, in ticks since `TRACE_START`.
+//! [`Alignment::of`] works out the offset of each SPE clock. [`Alignment::place`] then streams
+//! the records with global times, in ticks since `TRACE_START`.
 //!
 //! ```no_run
-//! # fn show(layouts: &pexgen_runtime::layout::Layouts) -> Result<(), Box<dyn std::error::Error>> {
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! use pexgen_analysis::timeline::Alignment;
 //!
 //! let set = pexgen_runtime::TraceSet::open("run.pex")?;
-//! let alignment = Alignment::of(&set, layouts, |_| {}, |fault| eprintln!("{fault}"))?;
-//! alignment.clocks().place(&set, layouts, |record| {
+//! let layouts = pexgen_codegen::layouts_of(set.pex())?;
+//! let alignment = Alignment::of(&set, &layouts, |_| {}, |fault| eprintln!("{fault}"))?;
+//! alignment.place(&set, &layouts, |record| {
 //!     println!("{} on {} ends at {}", record.slot.number(), record.cpu, record.end);
 //!     Ok(())
 //! })?;
@@ -31,7 +32,9 @@ mod union;
 mod usage;
 
 pub use alignment::{Alignment, Error, Stretch, Thread};
-pub use clocks::{Clocks, Cutter, Placed};
+pub use clocks::Placed;
+#[doc(hidden)]
+pub use clocks::{Clocks, Cutter};
 pub use loosening::{Constraint, Loosening};
 pub use records::Cpu;
 
@@ -42,6 +45,7 @@ use crate::time::{Frequency, Window};
 
 /// A window of an aligned run, with a method for each format that it can be written in.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Timeline<'a> {
     set: &'a TraceSet,
     layouts: &'a Layouts,
@@ -74,7 +78,7 @@ impl<'a> Timeline<'a> {
         &self,
         mut visit: impl FnMut(&Placed<'_>) -> std::io::Result<()>,
     ) -> std::io::Result<()> {
-        (self.alignment.clocks()).place(self.set, self.layouts, |record| {
+        self.alignment.place(self.set, self.layouts, |record| {
             if self.window.meets(record.start, record.end) {
                 visit(record)?;
             }

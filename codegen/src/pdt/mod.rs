@@ -10,7 +10,7 @@ mod parse;
 mod pex;
 pub(crate) mod syntax;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pexgen_runtime::layout::Layouts;
 
@@ -64,6 +64,17 @@ pub(crate) fn compile(input: &Input, settings: &Settings) -> Result<Compiled, Er
         files,
         run,
     })
+}
+
+/// Reads the record types of a run's `.pex`, for a program that learns them at run time.
+///
+/// A relative path starts at the working folder, and no `pexgen.toml` is read.
+///
+/// # Errors
+///
+/// If the file cannot be read, or has findings that leave a layout in doubt.
+pub fn layouts_of(pex: impl AsRef<Path>) -> Result<Layouts, Error> {
+    read_layouts(&Input::File(pex.as_ref().into()), &Settings::default())
 }
 
 /// The layouts by which a trace is decoded. Only findings that leave one in doubt are an error.

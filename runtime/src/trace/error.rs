@@ -24,11 +24,13 @@ pub enum ReadErrorKind {
     /// A whole slot is not a record of the definition.
     Decode(DecodeError),
     /// A file ends inside a record.
+    #[non_exhaustive]
     CutOff {
         /// How many of the record's bytes are there.
         bytes: usize,
     },
     /// Trace files with consecutive numbers are missing. The error names the first.
+    #[non_exhaustive]
     MissingFiles {
         /// How many are missing.
         count: u32,

@@ -18,7 +18,7 @@ pub struct Schema {
 }
 
 /// A file that generated code carries: its name, its text, and where its `schemaLocation`s lead.
-pub(super) type EmbeddedFile<'a> = (&'a str, &'a str, &'a [(&'a str, usize)]);
+pub type EmbeddedFile<'a> = (&'a str, &'a str, &'a [(&'a str, usize)]);
 
 impl Schema {
     /// Compiles these files, and those that they include or import, as one schema. Nothing is

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pexgen_codegen::internal::{Input, Settings, generate_rust};
+use pexgen_codegen::internal::{Input, Language, Settings, generate};
 
 use super::same;
 use crate::generate::user_crate::UserCrate;
@@ -67,7 +67,8 @@ impl Copier {
 
     /// Generates the code for `schema`, or says why there is none.
     pub(super) fn add(&mut self, schema: &Path, documents: &[PathBuf]) -> Result<(), String> {
-        let generated = generate_rust(&Input::File(schema.into()), &Settings::default(), None)
+        let input = Input::File(schema.into());
+        let generated = generate(&input, &Settings::default(), None, Language::Rust)
             .map_err(|error| error.to_string())?;
         let module = format!("schema_{}", self.schemas);
         self.schemas += 1;

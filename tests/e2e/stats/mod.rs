@@ -7,7 +7,6 @@ mod plain_count;
 use std::fs;
 use std::sync::LazyLock;
 
-use pexgen_codegen::internal::{Input, Settings, read_layouts};
 use pexgen_runtime::TraceSet;
 use pexgen_runtime::layout::Layouts;
 
@@ -115,7 +114,7 @@ fn small_run() -> Sandbox {
 
 fn open(sandbox: &Sandbox) -> (TraceSet, Layouts) {
     let pex = sandbox.path("run.pex");
-    let layouts = read_layouts(&Input::File(pex.clone()), &Settings::default());
+    let layouts = pexgen_codegen::layouts_of(&pex);
     (TraceSet::open(pex).unwrap(), layouts.unwrap())
 }
 

@@ -111,7 +111,7 @@ fn any_question(ticks: Range<i64>) -> impl Strategy<Value = (Vec<Key>, Window, u
 fn placed(set: &TraceSet, layouts: &Layouts) -> Vec<Labelled> {
     let mut records = Vec::new();
     let alignment = Alignment::of(set, layouts, drop, drop).unwrap();
-    let placing = alignment.clocks().place(set, layouts, |record| {
+    let placing = alignment.place(set, layouts, |record| {
         let layout = &layouts.types()[record.type_index];
         let labels = [
             record.cpu.to_string(),

@@ -6,7 +6,6 @@ mod summary;
 use std::fs;
 
 use pexgen_analysis::timeline::{Alignment, Clocks};
-use pexgen_codegen::internal::{Input, Settings, read_layouts};
 use pexgen_runtime::TraceSet;
 use serde::Deserialize;
 
@@ -168,7 +167,7 @@ fn pieces_of_the_clocks_place_their_slots_as_the_whole_does() {
         ..Simulation::default()
     });
     let set = TraceSet::open(sandbox.path("run")).unwrap();
-    let layouts = read_layouts(&Input::File(set.pex().into()), &Settings::default()).unwrap();
+    let layouts = pexgen_codegen::layouts_of(set.pex()).unwrap();
     let alignment = Alignment::of(&set, &layouts, drop, |fault| panic!("{fault}")).unwrap();
     let place = |clocks: &Clocks| {
         let mut records = Vec::new();

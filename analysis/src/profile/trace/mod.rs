@@ -35,7 +35,7 @@ impl Profile {
             .command()
             .map(|name| builder.profile.names.intern(name));
         let (mut cpus, mut pid) = (HashMap::default(), None);
-        alignment.clocks().place(set, layouts, |record| {
+        alignment.place(set, layouts, |record| {
             pid = pid.or_else(|| started_process(record, layouts));
             let profile = &mut builder.profile;
             let name_cpu = || profile.names.intern(record.cpu.to_string().into());

@@ -20,6 +20,9 @@ use crate::{docs, print};
 const GLUE_VERSION: u32 = 1;
 
 /// One module takes the lint levels for all items, and keeps out the names of the user's own.
+///
+/// Clippy is off as a whole: the schema decides the names, sizes and nesting that it would object
+/// to, and a committed file must stay quiet under lints that do not exist yet.
 const MODULE_START: &str = "\
 #[allow(unreachable_pub, unused_imports)]
 pub use self::pexgen_xsd::*;

@@ -52,6 +52,7 @@ pub struct AnyContent {
 
 /// A child of an element of any type.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AnyNode {
     /// A run of text.
     Text(String),

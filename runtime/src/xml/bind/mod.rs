@@ -28,7 +28,8 @@ pub use self::encoder::Encoder;
 pub use self::term::{TEXT, Term, any, any_except, any_of, element, group};
 use self::types::{ChildReader, ChildWriter, DocumentError, Markup, ReadOptions, WriteOptions};
 pub use self::value::{Printer, Text, Value};
-use super::schema::{EmbeddedFile, Schema};
+pub use super::schema::EmbeddedFile;
+use super::schema::Schema;
 
 /// What users of generated code see.
 pub(super) mod types {
