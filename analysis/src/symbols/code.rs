@@ -28,7 +28,10 @@ impl Code {
             .iter()
             .chain([&binary])
             .find(|file| file.facts.has_lines);
-        let lines = with_lines.and_then(|file| Loader::new(&file.path).ok());
+        let lines = with_lines.and_then(|file| {
+            let supplement = Root(symfs).supplement(file).map(|found| found.path);
+            Loader::new_with_sup(&file.path, supplement).ok()
+        });
         Some(Self { binary, lines })
     }
 

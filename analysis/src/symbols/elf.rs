@@ -7,9 +7,9 @@ use object::elf::{self, FileHeader32, FileHeader64};
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader, SectionHeader, Sym, SymbolTable};
 use object::{Architecture, Endianness, FileKind, Object, ReadCache, ReadRef};
 
-use super::Unusable;
 use super::stubs::add_stubs;
 use super::table::{Binding, Builder, Entry, PAGE, name_at};
+use super::{Unusable, path_of};
 
 pub(super) type Data<'a> = &'a ReadCache<File>;
 
@@ -36,6 +36,8 @@ pub(super) struct Facts {
     pub build_id: Option<Vec<u8>>,
     /// The name and the checksum of its debug file.
     pub debug_link: Option<(String, u32)>,
+    /// The path and the build id of the file to which `dwz` moved what several debug files share.
+    pub supplement: Option<(PathBuf, Vec<u8>)>,
     pub has_symtab: bool,
     pub has_lines: bool,
 }
@@ -100,9 +102,11 @@ impl Segments {
 
 fn survey<'a, H: FileHeader>(file: &ElfFile<'a, H, Data<'a>>) -> object::Result<(Facts, Segments)> {
     let debug_link = file.gnu_debuglink().ok().flatten();
+    let supplement = file.gnu_debugaltlink().ok().flatten();
     let facts = Facts {
         build_id: file.build_id()?.map(Vec::from),
         debug_link: debug_link.map(|(name, sum)| (String::from_utf8_lossy(name).into(), sum)),
+        supplement: supplement.map(|(path, id)| (path_of(path), id.into())),
         has_symtab: !file.elf_symbol_table().is_empty(),
         has_lines: file.section_by_name(".debug_line").is_some(),
     };

@@ -100,6 +100,20 @@ impl Root<'_> {
         self.join(&Path::new(DEBUG_FOLDER).join(id_path(id) + ".debug"))
     }
 
+    /// The file that `debug` shares with others, which has some of its strings.
+    pub(super) fn supplement(&self, debug: &Elf) -> Option<Elf> {
+        let (link, id) = debug.facts.supplement.as_ref()?;
+        let linked = if link.has_root() {
+            self.join(link)
+        } else {
+            // What `.build-id` holds is often a link, and the path starts at its target.
+            debug.path.canonicalize().ok()?.with_file_name(link)
+        };
+        [linked, self.by_build_id(id)]
+            .iter()
+            .find_map(|place| open_build(place, Some(id)).ok())
+    }
+
     /// Looks where gdb and perf do.
     pub(super) fn debug_file(&self, path: &Path, binary: &Elf) -> Option<Elf> {
         if binary.facts.has_symtab && binary.facts.has_lines {

@@ -86,3 +86,33 @@ fn lines_are_those_of_the_outermost_frame_in_addr2line() {
     });
     assert_eq!(Vec::from_iter(of_each_byte), expected);
 }
+
+#[test]
+#[ignore = "needs gcc, binutils and dwz"]
+fn a_source_path_is_whole_when_debug_files_share_their_strings() {
+    for link in ["shared.debug", "/shared.debug"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("app.c", "int main(void) { return 0; }\n");
+        for name in ["app", "other"] {
+            tool(&sandbox, &format!("gcc -gdwarf-4 -o {name} app.c"));
+        }
+        tool(
+            &sandbox,
+            &format!("dwz -m shared.debug -M {link} app other"),
+        );
+        let symbols = tool(&sandbox, "nm app");
+        let main = symbols
+            .lines()
+            .find_map(|line| line.strip_suffix(" T main"));
+        let main = u64::from_str_radix(main.unwrap(), 16).unwrap();
+        let mut recording = Recording::new(&["cycles"]);
+        recording.mmap(1, 0x10_0000, 0x10_0000, 0, "/app");
+        recording.sample(0, (1, 1), 0x10_0000 + main, 1);
+        sandbox.write("perf.data", recording.file());
+        let options = ["--symfs=.", "--details"];
+        let (profile, _) = read_profile(&xml(&sandbox, "perf.data", "profile", &options));
+        let file = profile.symbol_data[0].source_file.as_ref().unwrap();
+        let expected = sandbox.path("app.c").canonicalize().unwrap();
+        assert_eq!(file, expected.to_str().unwrap(), "{link}");
+    }
+}
