@@ -15,6 +15,9 @@ const ID_BYTES: usize = 3;
 /// are the event's context, and an empty payload moves on to the next record.
 const TO_NEXT_RECORD: &str = "fields := struct { } align(1024);";
 
+/// The names that a leading `_` would turn into keywords. They are none as they stand.
+const UNESCAPED: [&str; 3] = ["Bool", "Complex", "Imaginary"];
+
 /// The metadata for a run that passed the lint.
 pub(crate) fn emit(source_name: &str, layouts: &Layouts) -> String {
     let order = layouts.byte_order;
@@ -110,7 +113,8 @@ fn member(field: &Field, name: &str) -> String {
         }
     };
     let length = length.map_or_else(String::new, |length| format!("[{length}]"));
-    format!("        {ty} _{name}{length};\n")
+    let escape = if UNESCAPED.contains(&name) { "" } else { "_" };
+    format!("        {ty} {escape}{name}{length};\n")
 }
 
 /// babeltrace2 prints an event's name as it is, so what would break the line is spelt out.

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::{fixture, generate_into, output_of};
-use crate::support::{Sandbox, specimen};
+use crate::support::{Sandbox, group, specimen};
 
 /// What babeltrace2 prints for the trace files in the sandbox's folder `ctf`.
 fn babeltrace(sandbox: &Sandbox, definition: &Path, order: &str) -> String {
@@ -88,6 +88,31 @@ fn every_type_and_name_is_read_in_both_byte_orders() {
         for (line, (start, part)) in printed.lines().zip(expected) {
             assert!(line.starts_with(start) && line.contains(part), "{line}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs babeltrace2"]
+fn no_field_becomes_a_keyword() {
+    // CTF 1.8, C.1.2. The last three also stand without their `_`.
+    let keywords = "align callsite const char clock double enum env event floating_point float \
+        integer int long short signed stream string struct trace typealias typedef unsigned variant \
+        void _Bool _Complex _Imaginary Bool Complex Imaginary";
+    let names = keywords.split(' ');
+    let field = |name| format!(r#"<physicalField name="{name}" type="byte" toString="%d"/>"#);
+    let fields: String = names.clone().map(field).collect();
+    let rest = 80 - names.clone().count();
+    let record = format!(
+        r#"<recordType name="WORDS" id="0x000C" type="event">
+        <include href="pdt_ppe_event_header.xml"/>{fields}
+        <physicalField name="Reserved" type="FixedString{rest}" visible="false"/></recordType>"#
+    );
+    let sandbox = Sandbox::new();
+    sandbox.write("words.xml", group("WORDS", 0x0C, &record));
+    sandbox.write("ctf/run.1.trace", slot(&[&[0, 0x0C], &[2]], &[], "big"));
+    let printed = babeltrace(&sandbox, &sandbox.path("words.xml"), "big");
+    for name in names {
+        assert!(printed.contains(&format!(" {name} = -18")), "{printed}");
     }
 }
 
