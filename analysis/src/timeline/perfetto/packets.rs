@@ -17,6 +17,8 @@ mod packet {
     pub(super) const TRACK_DESCRIPTOR: u64 = 60;
     /// A flag that starts a sequence.
     pub(super) const STATE_CLEARED: u64 = 1;
+    /// A flag for a packet that refers to names in earlier ones.
+    pub(super) const NEEDS_STATE: u64 = 2;
 }
 
 mod track {
@@ -131,6 +133,9 @@ impl Packets {
     ) {
         self.add(|out| {
             out.integer(packet::TIMESTAMP, nanoseconds);
+            if !matches!(edge, Edge::End) {
+                out.integer(packet::SEQUENCE_FLAGS, packet::NEEDS_STATE);
+            }
             out.nested(packet::TRACK_EVENT, |out| {
                 out.integer(event::TYPE, edge as u64);
                 describe(Event(out.integer(event::TRACK_UUID, track)));
@@ -176,5 +181,20 @@ impl Event<'_> {
         self.0.nested(event::DEBUG_ANNOTATIONS, |out| {
             value(out.integer(annotation::NAME_IID, name.0));
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Edge, Name, Packets};
+
+    #[test]
+    fn an_event_with_interned_names_says_that_it_needs_them() {
+        let mut packets = Packets::new();
+        packets.event(7, Edge::Instant, 5, |mut it| it.title(Name(1), Name(2)));
+        let cleared = [0x0A, 4, 0x50, 1, 0x68, 1];
+        let header = [0x0A, 16, 0x50, 1, 0x40, 5, 0x68, 2];
+        let event = [0x5A, 8, 0x48, 3, 0x58, 7, 0x18, 1, 0x50, 2];
+        assert_eq!(packets.trace.0, [&cleared[..], &header, &event].concat());
     }
 }
