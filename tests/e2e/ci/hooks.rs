@@ -39,8 +39,8 @@ fn pre_commit_runs_the_hook() {
     sandbox
         .write("user/tasks.xml", faulty())
         .write("user/pom.xml", "<project/>");
+    let commit = "git -c user.name=test -c user.email=test@example.com commit -m start";
     for folder in ["hooks", "user"] {
-        let commit = "git -c user.name=test -c user.email=test@example.com commit -m start";
         for line in ["git init", "git add .", commit] {
             assert!(run(folder, line).status.success(), "{line}");
         }
@@ -63,4 +63,15 @@ fn pre_commit_runs_the_hook() {
     sandbox.write("user/tasks.xml", doubtful());
     let (status, said) = try_hook();
     assert!(status == Some(0) && said.contains("Passed"), "{said}");
+
+    // A commit that only deletes a file breaks what includes it.
+    let includer = r#"<pdt_configuration><groups><group name="TASKS" id="0x0B">
+        <include href="tasks.xml"/></group></groups></pdt_configuration>"#;
+    sandbox.write("user/run.xml", includer);
+    for line in ["git add .", commit, "git rm tasks.xml"] {
+        assert!(run("user", line).status.success(), "{line}");
+    }
+    let output = run("user", "pre-commit try-repo ../hooks pexgen-lint-system");
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(said.contains("error[missing-include]"), "{said}");
 }
