@@ -1,5 +1,7 @@
 //! JUnit's XML: one suite, with a failed case for each finding.
 
+use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::io::{self, BufWriter, Seek, Write};
 
 use pexgen_codegen::Finding;
@@ -15,8 +17,8 @@ pub(super) struct Junit {
     /// The counts come before the cases, so those wait here.
     cases: BufWriter<SpooledTempFile>,
     failures: usize,
-    /// The latest place, and how many findings it has had.
-    latest: (String, usize),
+    /// How many cases have had each name, by its hash.
+    names: HashMap<u64, u32>,
 }
 
 impl Junit {
@@ -24,7 +26,7 @@ impl Junit {
         Self {
             cases: BufWriter::new(SpooledTempFile::new(MAX_BYTES_IN_MEMORY)),
             failures: 0,
-            latest: Default::default(),
+            names: HashMap::new(),
         }
     }
 }
@@ -32,14 +34,13 @@ impl Junit {
 impl Printer for Junit {
     fn print(&mut self, _out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         self.failures += 1;
-        let place = place(finding);
-        let mut name = format!("{} at {place}", finding.rule());
+        let mut name = format!("{} at {}", finding.rule(), place(finding));
         // Viewers show only one of the cases that share a name.
-        if self.latest.0 == place {
-            self.latest.1 += 1;
-            name += &format!(" ({})", self.latest.1);
-        } else {
-            self.latest = (place, 1);
+        let hash = self.names.hasher().hash_one(&name);
+        let count = self.names.entry(hash).or_default();
+        *count += 1;
+        if *count > 1 {
+            name += &format!(" ({count})");
         }
         let (name, file) = (
             xml_escaped(&name),

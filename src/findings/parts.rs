@@ -1,6 +1,6 @@
 //! The pieces of a finding that several formats print.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fmt::Write};
 
 use pexgen_codegen::Finding;
@@ -66,15 +66,33 @@ impl Checkout {
         }
     }
 
-    /// The path from the checkout to `file`. One that lies outside stays as it is.
+    /// The path from the checkout to `file`. One that lies outside may become absolute.
     pub(super) fn path_of(&mut self, file: &Path) -> &Path {
         self.latest.take_if(|(latest, _)| latest != file);
         let (_, path) = self.latest.get_or_insert_with(|| {
-            let inside = (self.root.as_ref())
-                .and_then(|root| Some(file.canonicalize().ok()?.strip_prefix(root).ok()?.into()));
-            (file.into(), inside.unwrap_or_else(|| file.into()))
+            let found = (self.root.as_ref()).and_then(|root| seen_from(root, file));
+            (file.into(), found.unwrap_or_else(|| file.into()))
         });
         path
+    }
+}
+
+fn seen_from(root: &Path, file: &Path) -> Option<PathBuf> {
+    let real = file.canonicalize().ok()?;
+    if let Ok(inside) = real.strip_prefix(root) {
+        return Some(inside.into());
+    }
+    // A link in the checkout may lead out of it.
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    if file.components().all(is_plain) && root.join(file).canonicalize().is_ok_and(|it| it == real)
+    {
+        return Some(file.into());
+    }
+    // SARIF wants no `..` in a path. Windows drops it without the prefix of a real path.
+    if cfg!(windows) {
+        std::path::absolute(file).ok()
+    } else {
+        Some(real)
     }
 }
 

@@ -44,7 +44,7 @@ impl Sarif {
         }});
         write!(
             out,
-            r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{tool},"columnKind":"unicodeCodePoints","results":["#
+            r#"{{"$schema":"{SCHEMA}","version":"2.1.0","runs":[{{"tool":{tool},"columnKind":"unicodeCodePoints","newlineSequences":["\r\n","\r","\n"],"results":["#
         )
     }
 }

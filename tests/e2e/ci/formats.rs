@@ -144,6 +144,37 @@ fn sarif_has_uris_and_literal_messages() {
 }
 
 #[test]
+fn sarif_names_the_line_ends_that_its_lines_are_counted_by() {
+    let sandbox = Sandbox::new();
+    let source = format!("\r\n\r\r\n\n{}", faulty().replace('\n', "\r"));
+    sandbox.write("a.xml", &source);
+    let log = json(&sandbox, "lint a.xml --format sarif");
+    let ends = log["runs"][0]["newlineSequences"].as_array().unwrap();
+    let marked = (ends.iter()).fold(source, |marked, end| marked.replace(text(end), "\0"));
+    let region = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"];
+    let number = region["startLine"].as_u64().unwrap() as usize;
+    let line = marked.split('\0').nth(number - 1).unwrap();
+    assert!(line.contains("<recordType"), "{line}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_outside_the_checkout_is_not_taken_for_one_inside() {
+    let sandbox = Sandbox::new();
+    sandbox.write("checkout/a.xml", "").write("a.xml", faulty());
+    let real = sandbox.path("a.xml").canonicalize().unwrap();
+    for file in ["a.xml".into(), sandbox.path("checkout/../a.xml")] {
+        let mut command = sandbox.command();
+        command.env("GITHUB_WORKSPACE", sandbox.path("checkout"));
+        let output = command.args(["lint", "--format=sarif"]).arg(file).output();
+        let log: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        let location = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        let uri = decoded(text(&location["artifactLocation"]["uri"]));
+        assert_eq!(uri, format!("file://{}", real.display()));
+    }
+}
+
+#[test]
 fn junit_has_a_failure_each() {
     let sandbox = project();
     let report = run(&sandbox, "lint --format junit");
@@ -162,6 +193,27 @@ fn junit_has_a_failure_each() {
         assert_eq!(failure.attribute("type"), found["severity"].as_str());
         assert_eq!(failure.attribute("message"), found["message"].as_str());
     }
+}
+
+#[test]
+fn junit_cases_differ_in_name_when_findings_return_to_a_place() {
+    let sandbox = Sandbox::new();
+    // Each `a` fails one reference when it ends, and another when `r` does.
+    let schema = "<schema xmlns='http://www.w3.org/2001/XMLSchema' xmlns:t='t' targetNamespace='t'>
+        <element name='r'><complexType><sequence><element name='a' maxOccurs='unbounded'>
+        <complexType><attribute name='x' type='int'/></complexType>
+        <key name='K'><selector xpath='b'/><field xpath='.'/></key>
+        <keyref name='inner' refer='t:K'><selector xpath='.'/><field xpath='@x'/></keyref>
+        </element></sequence></complexType>
+        <keyref name='outer' refer='t:K'><selector xpath='a'/><field xpath='@x'/></keyref>
+        </element></schema>";
+    sandbox.write("s.xsd", schema);
+    // Too many findings to be sorted by place at one go.
+    let elements = "<a x='1'/>".repeat(8000);
+    sandbox.write("d.xml", format!("<t:r xmlns:t='t'>{elements}</t:r>"));
+    let report = run(&sandbox, "validate --schema s.xsd d.xml --format junit");
+    let cases = report.lines().filter(|line| line.contains("<testcase "));
+    assert_eq!(cases.collect::<HashSet<_>>().len(), 16_000);
 }
 
 /// A run whose second record has an id that nothing defines.
