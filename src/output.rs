@@ -74,10 +74,23 @@ pub(crate) fn write_file<T>(
     if STREAMS.iter().any(|stream| path.starts_with(stream)) {
         return buffered(File::options().append(true).open(path)?, produce);
     }
-    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    let mut file = AtomicWriteFile::open(behind_links(path)?)?;
     let result = buffered(&mut file, produce)?;
     file.commit()?;
     Ok(result)
+}
+
+/// The file that writing to `path` would reach, even if it does not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match path.canonicalize() {
+        // A loop of links is another error, so this ends.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => behind_links(&path.with_file_name(target)),
+            Err(_) => Ok(path.into()),
+        },
+        Err(_) if !path.is_symlink() => Ok(path.into()),
+        found => found,
+    }
 }
 
 fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

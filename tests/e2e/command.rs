@@ -139,3 +139,18 @@ fn every_listed_rule_is_explained() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn output_goes_through_links_to_a_file_that_is_yet_to_be() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sub/other", "");
+    for (link, target) in [("a", "sub/b"), ("sub/b", "c"), ("loop", "loop")] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    assert_eq!(sandbox.pexgen(["explain", "-o", "a"]).status, 0);
+    let written = std::fs::read_to_string(sandbox.path("sub/c")).unwrap();
+    assert_eq!(written, sandbox.pexgen(["explain"]).stdout);
+    assert_eq!(sandbox.pexgen(["explain", "-o", "loop"]).status, 2);
+    assert!(sandbox.path("a").is_symlink() && sandbox.path("loop").is_symlink());
+}
