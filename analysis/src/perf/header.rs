@@ -16,12 +16,11 @@ use super::stream::Frame;
 use crate::profile::{Group, Machine};
 
 /// The features that are read. The others may be large.
-pub(super) const FEATURES: [Feature; 10] = [
+pub(super) const FEATURES: [Feature; 9] = [
     Feature::BUILD_ID,
     Feature::HOSTNAME,
     Feature::OSRELEASE,
     Feature::ARCH,
-    Feature::NRCPUS,
     Feature::CPUDESC,
     Feature::CMDLINE,
     Feature::EVENT_DESC,
@@ -120,7 +119,6 @@ impl Header {
             Feature::HOSTNAME => self.machine.host = Some(section.string()?),
             Feature::OSRELEASE => self.kernel_release = Some(section.string()?),
             Feature::ARCH => self.machine.architecture = Some(section.string()?),
-            Feature::NRCPUS => self.machine.cpus = Some(section.u32()?),
             Feature::CPUDESC => self.machine.cpu_model = Some(section.string()?),
             Feature::CMDLINE => {
                 let words = (0..section.u32()?).map(|_| section.string());

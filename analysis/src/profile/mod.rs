@@ -74,7 +74,6 @@ pub(crate) struct Machine {
     pub(crate) host: Option<String>,
     pub(crate) architecture: Option<String>,
     pub(crate) cpu_model: Option<String>,
-    pub(crate) cpus: Option<u32>,
     pub(crate) command: Option<String>,
 }
 
