@@ -22,6 +22,7 @@ mod schemas;
 mod simulator;
 mod stats;
 mod support;
+mod surface;
 mod symbols;
 mod tables;
 mod timeline;

@@ -1,0 +1,25 @@
+//! All that a release promises, as snapshots. `docs/stability.md` says which changes are allowed.
+
+mod api;
+mod commands;
+mod interface;
+mod modules;
+mod names;
+mod outputs;
+
+use crate::support::Sandbox;
+
+const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn assert_surface(name: &str, text: &str) {
+    insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+        insta::assert_snapshot!(name, text);
+    });
+}
+
+/// What a command prints. It may find errors in its input, but must do its job.
+fn printed(sandbox: &Sandbox, line: &str) -> String {
+    let ran = sandbox.pexgen(line.split_whitespace());
+    assert!(ran.status < 2, "{line}: {ran:?}");
+    ran.stdout
+}
