@@ -17,6 +17,7 @@ mod lint_schemas;
 mod lint_specimens;
 mod perf;
 mod recording;
+mod releases;
 mod schemas;
 #[path = "../simulator/mod.rs"]
 mod simulator;
