@@ -9,6 +9,8 @@ use crate::{Outcome, output};
 
 /// Say which changes to a definition break old traces, and which break source code
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen compat old.xml tasks.xml")]
 pub(crate) struct Args {
     /// The earlier .pex, group definition, configuration or header
     old: PathBuf,

@@ -6,6 +6,9 @@ use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use pexgen_codegen::internal::Config;
 
+/// The help's section for the options that say where includes and settings are.
+pub(crate) const HEADING: &str = "Includes and settings";
+
 /// `--config` and `--no-config`. Several groups of one command's options may each hold this.
 pub(crate) enum ConfigChoice {
     Nearest,
@@ -34,11 +37,13 @@ impl clap::Args for ConfigChoice {
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf))
                 .value_hint(ValueHint::FilePath)
+                .help_heading(HEADING)
                 .help("Take settings from this file, and not from the nearest pexgen.toml"),
             Arg::new("no-config")
                 .long("no-config")
                 .action(ArgAction::SetTrue)
                 .conflicts_with("config")
+                .help_heading(HEADING)
                 .help("Read no pexgen.toml"),
         ])
     }

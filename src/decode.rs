@@ -12,6 +12,8 @@ use crate::run::Run;
 
 /// Print or convert the records of a trace
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen decode run.pex --events SPE_MFC_GET --format csv")]
 pub(crate) struct Args {
     /// The run's .pex, its bare prefix, or one of its trace files
     #[arg(value_name = "RUN.pex")]

@@ -6,16 +6,16 @@ use anyhow::{Result, ensure};
 use pexgen_codegen::internal::{Config, Input, Settings, read_layouts};
 use pexgen_runtime::layout::Layouts;
 
-use crate::config::ConfigChoice;
+use crate::config::{ConfigChoice, HEADING};
 
 #[derive(clap::Args)]
 pub(crate) struct Definitions {
     /// Look for absolute includes below this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
     sysroot: Option<PathBuf>,
 
     /// Look for includes by file name in this folder; may be repeated
-    #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
+    #[arg(short = 'I', long = "include-dir", value_name = "DIR", help_heading = HEADING)]
     include_dirs: Vec<PathBuf>,
 
     #[command(flatten)]

@@ -16,8 +16,10 @@ const NAMED: usize = 20;
 
 /// Compare runs with a baseline
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen diff old.data new.data --percent-limit 5 --fail-above 10")]
 pub(crate) struct Args {
-    /// The baseline: a recording of perf, or a run's .pex
+    /// The baseline: a run's .pex or a perf.data
     base: PathBuf,
 
     /// The runs to compare with it
@@ -28,7 +30,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "METHOD", default_value = "delta")]
     compute: Method,
 
-    /// Exit with 1 if the period of an event, or of a row that is shown, grows by more than this
+    /// Exit with 1 if the period of an event, or of a row that is shown, grows by more than this.
+    /// A new row always does, so hide small rows with --percent-limit
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     fail_above: Option<f64>,
 

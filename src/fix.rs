@@ -1,9 +1,13 @@
 //! What `lint --fix` and `lint --diff` do with mended files.
 
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use pexgen_codegen::Finding;
 use pexgen_codegen::internal::Change;
 use similar::TextDiff;
 
@@ -18,7 +22,7 @@ pub(crate) fn write(changes: &[Change]) -> usize {
     };
     let mut failures = 0;
     for change in changes {
-        let path = shown(change);
+        let path = shown(change.path());
         output::remark(match replace(change) {
             Ok(()) => format!("fixed {} in {path}", faults(change.fixes)),
             Err(error) => {
@@ -33,7 +37,7 @@ pub(crate) fn write(changes: &[Change]) -> usize {
 /// Prints the changes as a unified diff.
 pub(crate) fn diff(out: &mut dyn Write, changes: &[Change], is_colored: bool) -> io::Result<()> {
     for change in changes {
-        let path = shown(change);
+        let path = shown(change.path());
         let diff = TextDiff::from_lines(change.old(), &change.new);
         // Without a tab to end it, `patch` takes a name only up to its first space.
         let name = format!("{path}{}", if path.contains(' ') { "\t" } else { "" });
@@ -59,8 +63,22 @@ fn paint(out: &mut dyn Write, line: &str) -> io::Result<()> {
     writeln!(out, "{style}{line}{style:#}")
 }
 
-fn shown(change: &Change) -> String {
-    (change.path().to_string_lossy()).replace(char::is_control, "\u{FFFD}")
+/// Says why findings that offer a fix are `left` in files that are not among those `named`.
+pub(crate) fn explain_included(named: &[PathBuf], left: &[Finding]) {
+    let named: HashSet<_> = named.iter().flat_map(fs::canonicalize).collect();
+    let fixable = left.iter().filter(|finding| finding.is_fixable());
+    for file in fixable.map(Finding::file).collect::<BTreeSet<_>>() {
+        if file.canonicalize().is_ok_and(|file| !named.contains(&file)) {
+            let path = shown(file);
+            output::remark(format_args!(
+                "{path} is only included: name it too, to have it fixed"
+            ));
+        }
+    }
+}
+
+fn shown(path: &Path) -> String {
+    (path.to_string_lossy()).replace(char::is_control, "\u{FFFD}")
 }
 
 fn faults(count: usize) -> String {

@@ -10,6 +10,9 @@ use crate::{Outcome, existing, findings};
 
 /// Write Rust, C hooks, a .pex or CTF metadata from a definition, or Rust from an XSD
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pexgen generate tasks.xml -o trace.rs
+  pexgen generate tasks.xml --lang c -o tasks.h")]
 pub(crate) struct Args {
     /// A .pex, a group definition, a configuration or an XSD
     file: PathBuf,

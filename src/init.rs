@@ -10,12 +10,14 @@ use crate::{Outcome, walk};
 
 /// Start a group of your own, and a configuration that uses it
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen init jobs --on ppe --interval")]
 pub(crate) struct Args {
     /// The group's name, which also names the files
     name: String,
 
     /// Which processors get a record type
-    #[arg(long, value_enum, default_value = "both")]
+    #[arg(long, value_enum, value_name = "PROCESSOR", default_value = "both")]
     on: On,
 
     /// Start with intervals instead of point events

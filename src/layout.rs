@@ -9,6 +9,8 @@ use crate::{Outcome, findings};
 
 /// Draw the bytes of record types
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen layout tasks.xml PPE_TASKS")]
 pub(crate) struct Args {
     /// A .pex, a group definition or a configuration
     file: PathBuf,

@@ -6,10 +6,18 @@ use pexgen_codegen::internal::{Input, Linter, Mended, Purpose, Settings, mend, s
 
 use crate::definitions::Definitions;
 use crate::findings::{self, Report};
+use crate::output::remark;
 use crate::{Outcome, fix, walk};
+
+const NOTHING_FOUND: &str = "warning: found no definition or XSD; a search skips hidden files, \
+    and those that a .gitignore or `exclude` names";
 
 /// Check .pex files, group definitions, configurations and XSDs
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pexgen lint
+  pexgen lint --fix tasks.xml
+  pexgen lint --deny-warnings --format github")]
 pub(crate) struct Args {
     /// Files, or folders to search [default: the paths in pexgen.toml, or .]
     #[arg(value_name = "PATH")]
@@ -34,6 +42,9 @@ impl Args {
     pub(crate) fn run(self) -> Result<Outcome> {
         let settings = self.definitions.settings()?;
         let files = walk::lintable_files(&self.paths, &self.definitions.config()?)?;
+        if files.is_empty() {
+            remark(NOTHING_FOUND);
+        }
         if self.diff {
             return self.preview(&files, &settings);
         }
@@ -45,9 +56,11 @@ impl Args {
                 self.check(&files, &settings)?;
             }
             ensure!(failures == 0, "not every file could be fixed");
+            let left = (self.report.judge(Purpose::Lint)?).judge_all(mended.findings.clone());
             let tally = self
                 .report
                 .write_lint(&mended.files_read, mended.findings)?;
+            fix::explain_included(&files, &left);
             tally.summarize(files.len());
             return Ok(tally.outcome());
         }
@@ -80,6 +93,7 @@ impl Args {
         })?;
         let left = self.report.judge(Purpose::Lint)?.judge_all(mended.findings);
         let has_errors = left.iter().any(|found| found.severity() == Severity::Error);
+        fix::explain_included(files, &left);
         findings::remark(&sum_up_floods(left));
         Ok(if has_errors || !mended.changes.is_empty() {
             Outcome::Errors

@@ -9,6 +9,7 @@ mod diff;
 mod document;
 mod existing;
 mod explain;
+mod extension;
 mod findings;
 mod fix;
 mod generate;
@@ -29,7 +30,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXIT_STATUS)]
@@ -43,19 +44,20 @@ const EXIT_STATUS: &str =
 
 #[derive(Subcommand)]
 enum Command {
-    Lint(lint::Args),
-    Explain(explain::Args),
-    Completions(completions::Args),
+    // The help keeps this order, which is that of the work: before tracing, then after.
     Init(init::Args),
+    Lint(lint::Args),
     Layout(layout::Args),
+    Compat(compat::Args),
+    Generate(generate::Args),
+    Validate(validate::Args),
     Decode(decode::Args),
     Timeline(timeline::Args),
     Stats(stats::Args),
     Report(report::Args),
     Diff(diff::Args),
-    Generate(generate::Args),
-    Compat(compat::Args),
-    Validate(validate::Args),
+    Explain(explain::Args),
+    Completions(completions::Args),
 }
 
 /// What a command that did its job found in its input.
@@ -66,7 +68,11 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let mut pexgen = Cli::command();
+    let matches = pexgen.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    remarks::report_warnings(extension::mismatch(&pexgen, &matches));
+    let result = match cli.command {
         Command::Lint(args) => args.run(),
         Command::Explain(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -15,8 +15,10 @@ const DEFAULT_KEYS: &[Key] = &[Key::Comm, Key::Dso, Key::Sym];
 
 /// Show where a run's events fell, with a column for each event of a group
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen report perf.data --sort comm --ratio cycles/instructions")]
 pub(crate) struct Args {
-    /// A recording of perf, `-` for one on standard input, or a run's .pex
+    /// A run's .pex, a perf.data, or - for a recording on standard input
     input: PathBuf,
 
     #[command(flatten)]
@@ -30,8 +32,8 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
-    /// In XML, what to keep apart above modules [default: none]
-    #[arg(long, value_enum)]
+    /// In XML, give each process or each thread its own counts [default: none]
+    #[arg(long, value_enum, value_name = "LEVEL")]
     separate: Option<Separate>,
 
     /// In XML, add source lines, a count for each address, and each symbol's bytes

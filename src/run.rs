@@ -1,9 +1,11 @@
 //! A trace set with its layouts, as the commands that read records open it.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use pexgen_analysis::check::Summary;
+use pexgen_analysis::profile::Kind;
 use pexgen_analysis::timeline::Alignment;
 use pexgen_codegen::internal::expect_pex;
 use pexgen_runtime::TraceSet;
@@ -20,7 +22,17 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn open(path: &Path, definitions: &Definitions) -> Result<Self> {
-        let set = TraceSet::open(path)?;
+        ensure!(
+            !(path.is_file() && Kind::of(path) == Kind::Perf),
+            "{} is a recording of perf, not a PDT run: `report`, `diff` and `stats` read it",
+            path.display()
+        );
+        let set = match TraceSet::open(path) {
+            Err(error) if error.kind() == ErrorKind::IsADirectory && path.is_dir() => {
+                bail!("{} is a folder: name a run's .pex", path.display())
+            }
+            opened => opened?,
+        };
         expect_pex(set.pex())?;
         let layouts = definitions.layouts(set.pex())?;
         Ok(Self { set, layouts })

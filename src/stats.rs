@@ -19,8 +19,10 @@ const PROGRESS_STEPS: u64 = 1000;
 
 /// Count records and their time, for any window of a run
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen stats run.pex --by thread,cpu --from 1ms --to 2ms")]
 pub(crate) struct Args {
-    /// The run's .pex, its bare prefix or one of its trace files; or a perf.data, or - for one on standard input
+    /// A run's .pex, a perf.data, or - for a recording on standard input
     input: PathBuf,
 
     /// What to count by, outermost first [default: event; nothing in a histogram]

@@ -11,6 +11,8 @@ use crate::window::WindowArgs;
 
 /// Put all records of a trace on one clock
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  pexgen timeline run.pex --from 1ms --to 2ms --format svg -o run.svg")]
 pub(crate) struct Args {
     /// The run's .pex, its bare prefix, or one of its trace files
     #[arg(value_name = "RUN.pex")]

@@ -10,11 +10,11 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub(crate) struct ViewArgs {
-    /// What tells rows apart [default: comm,dso,sym in a report; dso,sym in a diff]
+    /// The keys that make up a row, with commas between them [default: comm,dso,sym in a report; dso,sym in a diff]
     #[arg(short, long, value_name = "KEYS", value_delimiter = ',', value_parser = key())]
     sort: Vec<Key>,
 
-    /// Give each group one table, and join the events that are in none
+    /// Also put the events that are in no group into one table
     #[arg(long, overrides_with = "no_group")]
     group: bool,
 
@@ -30,7 +30,7 @@ pub(crate) struct ViewArgs {
     #[arg(long, value_name = "EVENT")]
     sort_by: Option<String>,
 
-    /// Hide rows that have less than this share of every event
+    /// Show only the rows that have at least this share of some event
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     percent_limit: Option<f64>,
 

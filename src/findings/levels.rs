@@ -5,22 +5,27 @@ use std::collections::HashMap;
 use anyhow::{Error, Result, ensure};
 use pexgen_codegen::internal::{Level, Levels, Rule};
 
+const HEADING: &str = "Levels of rules";
+
 #[derive(clap::Args)]
 pub(super) struct LevelOptions {
     /// Do not report this rule; may be repeated, or a list with commas
     #[arg(short = 'A', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    #[arg(help_heading = HEADING)]
     allow: Vec<&'static Rule>,
 
     /// Report this rule as a warning
     #[arg(short = 'W', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    #[arg(help_heading = HEADING)]
     warn: Vec<&'static Rule>,
 
     /// Report this rule as an error
     #[arg(short = 'D', long, value_name = "RULE", value_delimiter = ',', value_parser = Rule::named)]
+    #[arg(help_heading = HEADING)]
     deny: Vec<&'static Rule>,
 
     /// Report every warning as an error
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     deny_warnings: bool,
 }
 

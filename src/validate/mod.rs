@@ -17,12 +17,16 @@ use crate::{Outcome, output};
 
 /// Check a run's trace against its .pex, or XML documents against XSDs
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  pexgen validate run.pex
+  pexgen validate --schema report.xsd report.xml")]
 pub(crate) struct Args {
-    /// Runs or, with a schema, documents (- is standard input); with none, only the schemas are checked
+    /// Each run's .pex. With --schema or --follow-hints, XML documents, where - is standard input
     #[arg(value_name = "RUN.pex|DOC", required_unless_present = "schemas")]
     documents: Vec<PathBuf>,
 
-    /// An XSD, builtin:profile or builtin:opreport; several make one schema
+    /// An XSD, builtin:profile or builtin:opreport; several make one schema. With no document, only
+    /// the schema is checked
     #[arg(long = "schema", value_name = "XSD")]
     schemas: Vec<PathBuf>,
 

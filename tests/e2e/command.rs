@@ -2,6 +2,7 @@
 
 use std::process::Stdio;
 
+use crate::recording::Recording;
 use crate::support::{Sandbox, group, padding, record_type};
 
 fn faulty() -> String {
@@ -35,6 +36,67 @@ fn a_job_that_cannot_be_done_exits_with_2() {
             ran.status == 2 && ran.stdout.is_empty() && ran.stderr.contains(cause),
             "{ran:?}"
         );
+    }
+}
+
+#[test]
+fn a_search_that_finds_nothing_says_what_it_skips() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xml", faulty());
+    let warns = || {
+        sandbox
+            .pexgen(["lint"])
+            .stderr
+            .contains("found no definition")
+    };
+    assert!(!warns());
+    sandbox.write(".gitignore", "*.xml");
+    assert!(warns());
+}
+
+#[test]
+fn a_file_for_another_command_is_sent_there() {
+    let sandbox = Sandbox::new();
+    sandbox.write("perf.data", Recording::new(&["cycles"]).file());
+    sandbox.write("run.1.trace", [[0xFF; 64], [0; 64]].concat());
+    for (line, status, advice) in [
+        (
+            "decode perf.data",
+            2,
+            "`report`, `diff` and `stats` read it",
+        ),
+        (
+            "timeline perf.data",
+            2,
+            "`report`, `diff` and `stats` read it",
+        ),
+        ("decode .", 2, "is a folder: name a run's .pex"),
+        ("report .", 2, "is a folder: name a run's .pex"),
+        ("lint perf.data", 1, "`pexgen report` reads a perf.data"),
+        ("lint run.1.trace", 1, "`pexgen validate` checks a trace"),
+    ] {
+        let ran = sandbox.pexgen(line.split(' '));
+        let is_said = ran.stdout.contains(advice) || ran.stderr.contains(advice);
+        assert!(ran.status == status && is_said, "{line}: {ran:?}");
+    }
+}
+
+#[test]
+fn an_output_that_is_named_for_another_format_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.pexgen(["init", "a"]);
+    for (line, meant) in [
+        ("generate a.xml -o a.h", Some("--lang c")),
+        ("layout a.xml -o a.svg", Some("--format svg")),
+        ("lint a.xml -o a.json", Some("--format json")),
+        ("lint a.xml -o a.json --format text", None),
+        ("lint a.xml -o a.text", None),
+        ("lint a.xml -o a.svg", None),
+        ("generate a.xml -o a.rs", None),
+    ] {
+        let ran = sandbox.pexgen(line.split(' '));
+        let advice = ran.stderr.split('`').nth(1);
+        assert_eq!((ran.status, advice), (0, meant), "{line}");
     }
 }
 

@@ -20,6 +20,14 @@ rule! {
 pub(crate) fn unreadable(source: &Arc<Source>, fault: Fault) -> Finding {
     let span = Span::at(source, fault.offset);
     match fault.kind {
+        // No encoding of XML has four zero bytes in a row, so advice on encodings would mislead.
+        FaultKind::Syntax if source.text().contains("\0\0\0\0") => {
+            Finding::new(&RULE, &span, "this file holds binary data, not XML")
+                .with_help(
+                    "`pexgen validate` checks a trace, and `pexgen report` reads a perf.data",
+                )
+                .doubting_layout()
+        }
         FaultKind::Syntax => Finding::new(&RULE, &span, fault.message).doubting_layout(),
         FaultKind::Limit => limit_exceeded::finding(&span, fault.message),
     }

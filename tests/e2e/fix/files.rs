@@ -100,6 +100,7 @@ fn an_included_file_is_mended_only_if_it_is_named_too() {
     sandbox.write("a.xml", &short);
     let ran = sandbox.pexgen(["lint", "--fix", "a_config.xml"]);
     assert!(ran.status == 1 && ran.stdout.contains("`pexgen lint --fix` on this file"));
+    assert!(ran.stderr.contains("a.xml is only included"), "{ran:?}");
     assert_eq!(read(&sandbox, "a.xml"), short);
     let ran = sandbox.pexgen(["lint", "--fix", "a_config.xml", "./a.xml"]);
     assert!(
