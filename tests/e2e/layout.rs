@@ -21,19 +21,16 @@ fn sandbox() -> Sandbox {
 }
 
 #[test]
-fn a_short_type_is_drawn_as_the_manual_shows() {
+fn what_is_missing_is_marked_last() {
     let ran = sandbox().pexgen(["layout", "a.xml", "CREATE"]);
     assert_eq!(ran.status, 1);
-    let shown = include_str!("../../docs/definitions.md")
-        .split("```")
-        .nth(5);
-    for part in shown
-        .unwrap()
-        .strip_prefix("text")
-        .unwrap()
-        .split("\n...\n")
-    {
-        assert!(ran.stdout.contains(part), "{}", ran.stdout);
+    for row in [
+        " 48 [##############][###############  retcode: int, mem: long\n",
+        " 56 ###############][..............]  empty5\n",
+        "120 [..............][??????????????]  empty20, 4 bytes missing\n",
+        "`CREATE` is 124 bytes, 4 short of 128: `empty2` is missing before `mem`\n",
+    ] {
+        assert!(ran.stdout.contains(row), "{}", ran.stdout);
     }
 }
 

@@ -1,0 +1,112 @@
+//! The manual's Rust, where no example has it. The pages quote these lines.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::BufReader;
+
+use pexgen_runtime::xml::{ReadOptions, Schema, WriteOptions};
+use pexgen_runtime::{TraceSet, Tracer};
+
+use super::stage::{REPORT, stage};
+use crate::support::Sandbox;
+
+mod trace {
+    pexgen_macros::include_pex!("examples/word-count/words.xml", byte_order = "little");
+}
+
+mod opreport {
+    pexgen_macros::include_xsd!("builtin:opreport");
+}
+
+#[test]
+fn a_record_is_encoded_and_decoded() -> Result<(), Box<dyn Error>> {
+    let top = trace::words::TopWord {
+        rank: 1,
+        ..Default::default()
+    };
+    let bytes: [u8; 128] = trace::Record::from(top).encode();
+
+    match trace::Record::decode(&bytes)? {
+        trace::Record::WordsTopWord(top) => assert_eq!(top.rank, 1),
+        other => panic!("unexpected {}", other.name()),
+    }
+    Ok(())
+}
+
+#[test]
+fn a_run_is_written_and_read() -> Result<(), Box<dyn Error>> {
+    let sandbox = Sandbox::new();
+    let prefix = &sandbox.path("out/run");
+
+    use trace::words::{CountChunk, TopWord};
+
+    let tracer = Tracer::<trace::Record>::create(prefix)?;
+    tracer.event(TopWord {
+        rank: 1,
+        ..Default::default()
+    })?;
+    {
+        let mut span = tracer.interval(CountChunk::default());
+        span.words = 181;
+    } // The interval ends and is written here.
+    tracer.finish()?;
+
+    for record in TraceSet::open(prefix)?.reader().records::<trace::Record>() {
+        match record {
+            Ok(record) => println!("{} at {}", record.name(), record.header().end_time()),
+            Err(fault) => eprintln!("{fault}"), // Reading goes on after a fault.
+        }
+    }
+
+    let decoded = sandbox.pexgen(["decode", "out/run"]).stdout;
+    assert!(decoded.contains(" rank=1 ") && decoded.contains(" words=181 "));
+    Ok(())
+}
+
+#[test]
+fn a_document_is_read_and_written() -> Result<(), Box<dyn Error>> {
+    let (input, mut output) = (REPORT.as_bytes(), Vec::new());
+
+    let document = opreport::Document::read(input)?; // impl BufRead
+    if let opreport::Document::Profile(profile, _) = &document {
+        println!("{}", profile.title);
+    }
+    document.write(&mut output)?; // impl Write; always UTF-8
+
+    assert_eq!(opreport::Document::read(&output[..])?, document);
+    Ok(())
+}
+
+#[test]
+fn a_document_is_copied_child_by_child() -> Result<(), Box<dyn Error>> {
+    let (input, mut copy) = (REPORT.as_bytes(), Vec::new());
+    let output = &mut copy;
+
+    let reader = opreport::Document::profile_reader(input, ReadOptions::new())?;
+    let (attributes, markup) = (reader.attributes(), reader.markup());
+    let options = WriteOptions::new().indent(2);
+    let mut writer = opreport::Document::profile_writer(output, attributes, markup, options)?;
+    for child in reader {
+        let child: opreport::ProfileChild = child?;
+        writer.write(&child)?;
+    }
+    writer.finish()?;
+
+    let read = |xml: &[u8]| opreport::Document::read(xml);
+    assert_eq!(read(&copy)?, read(input)?);
+    Ok(())
+}
+
+#[test]
+fn a_document_is_validated() -> Result<(), Box<dyn Error>> {
+    let stage = stage();
+    let (xsd, xml) = (&stage.path("report.xsd"), &stage.path("faulty.xml"));
+
+    let schema = Schema::open([xsd])?;
+    for violation in schema.validate(BufReader::new(File::open(xml)?)) {
+        println!("{}", violation?); // line:column: path: message
+    }
+
+    assert_eq!(schema.validate(BufReader::new(File::open(xml)?)).count(), 1);
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! The files that the manual's commands name.
+
+use std::fs;
+
+use word_count::{Tracer, commonest_words};
+
+use crate::recording::Recording;
+use crate::simulator::Simulation;
+use crate::support::Sandbox;
+
+pub(super) const REPORT: &str = include_str!("../../fixtures/validate/opreport.xml");
+const WORDS: &str = include_str!("../../../examples/word-count/words.xml");
+
+/// A folder with definitions, runs, recordings and documents.
+pub(super) fn stage() -> Sandbox {
+    let stage = Sandbox::new();
+    add_definitions(&stage);
+    add_runs(&stage);
+    add_recordings(&stage);
+    stage
+        .write("report.xsd", pexgen_schemas::OPREPORT)
+        .write("report.xml", REPORT)
+        .write("faulty.xml", REPORT.replacen(">9<", ">-9<", 1));
+    stage
+}
+
+fn add_definitions(stage: &Sandbox) {
+    assert_eq!(stage.pexgen(["init", "tasks"]).status, 0);
+    let tasks = fs::read_to_string(stage.path("tasks.xml")).unwrap();
+    let old = tasks.replacen(r#""int" toString="%d""#, r#""float" toString="%g""#, 1);
+    stage
+        .write("old.xml", old)
+        .write("base/tasks.xml", &tasks)
+        .write("trace/common/tasks.xml", &tasks)
+        .write("sdk/usr/share/pdt/config/tasks.xml", &tasks)
+        .write("examples/word-count/words.xml", WORDS);
+}
+
+/// `run` is a simulated Cell's, and those in `out` are the example's.
+fn add_runs(stage: &Sandbox) {
+    Simulation::default().write(&stage.path(""));
+    for prefix in ["out/run", "out/again"] {
+        let tracer = Tracer::create(stage.path(prefix)).unwrap();
+        commonest_words(&tracer, &"to be, or not to be\n".repeat(400)).unwrap();
+        tracer.finish().unwrap();
+    }
+}
+
+fn add_recordings(stage: &Sandbox) {
+    let only = recording(&[("parse", 700, 200), ("link", 300, 800), ("copy", 0, 1000)]);
+    let old = recording(&[("unzip", 600, 0), ("parse", 400, 50)]);
+    let new = recording(&[("fetch", 110, 10), ("parse", 990, 40)]);
+    stage
+        .write("perf.data", only)
+        .write("old.data", old)
+        .write("new.data", new);
+}
+
+/// Each row is a command, its cycles and its instructions.
+fn recording(rows: &[(&str, u64, u64)]) -> Vec<u8> {
+    let mut recording = Recording::new(&["cycles", "instructions"]);
+    for (&(comm, cycles, instructions), pid) in rows.iter().zip(9..) {
+        recording.comm(pid, pid, comm);
+        for (event, period) in [(0, cycles), (1, instructions)] {
+            if period > 0 {
+                recording.sample(event, (pid, pid), 0x1000, period);
+            }
+        }
+    }
+    recording.group("{anon_group}", 0, 2).file()
+}
