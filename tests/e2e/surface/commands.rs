@@ -16,7 +16,7 @@ fn help(command: &[&str]) -> String {
 /// The usage, and each argument and flag with what stands in brackets: values, default and aliases.
 fn without_prose(help: &str) -> String {
     let mut text = String::new();
-    for line in help.lines() {
+    for line in help.lines().take_while(|line| !line.starts_with("Example")) {
         if let Some(usage) = line.strip_prefix("Usage: ") {
             text += &format!("{}\n", usage.replace("pexgen.exe", "pexgen"));
         } else if let Some((name, prose)) = entry(line) {
