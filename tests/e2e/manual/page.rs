@@ -11,6 +11,7 @@ use super::CHECKOUT;
 pub(super) struct Page {
     /// Its path in the checkout.
     pub(super) name: String,
+    /// All but those that are marked `ignore`.
     pub(super) blocks: Vec<Block>,
     /// The code within its sentences and tables.
     pub(super) spans: Vec<String>,
@@ -59,6 +60,7 @@ impl Page {
                         CodeBlockKind::Indented => String::new(),
                     };
                 }
+                Event::End(TagEnd::CodeBlock) if info.ends_with(" ignore") => {}
                 Event::End(TagEnd::CodeBlock) => page.blocks.push(Block {
                     info: info.clone(),
                     text: text.clone(),
