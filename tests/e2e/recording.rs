@@ -15,6 +15,9 @@ pub(crate) const KERNEL: u64 = 0xffff_ffff_8000_0000;
 /// The period of an event whose samples have none.
 pub(crate) const FIXED_PERIOD: u64 = 1000;
 
+/// The header of a zstd frame, from RFC 8878, with a window of 128 KiB.
+pub(crate) const ZSTD_START: [u8; 6] = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x38];
+
 const FIRST_ID: u64 = 100;
 const ATTR_SIZE: u64 = 64;
 const HEADER_SIZE: u64 = 104;
@@ -148,6 +151,25 @@ impl Recording {
     pub(crate) fn raw(&mut self, kind: u32, misc: u16, body: &[u8]) -> &mut Self {
         self.data.extend(self.framed(kind, misc, body));
         self.time += 1;
+        self
+    }
+
+    /// Compresses the records that `add` adds, with at most `piece` bytes of zstd in each record.
+    pub(crate) fn compressed(&mut self, piece: usize, add: impl FnOnce(&mut Self)) -> &mut Self {
+        let start = self.data.len();
+        add(self);
+        let mut zstd = ZSTD_START.to_vec();
+        for block in self.data.split_off(start).chunks(piece) {
+            zstd.extend(stored_block(block));
+        }
+        self.zstd(piece, &zstd)
+    }
+
+    /// Part of a zstd stream, in records of at most `piece` bytes.
+    pub(crate) fn zstd(&mut self, piece: usize, stream: &[u8]) -> &mut Self {
+        for bytes in stream.chunks(piece) {
+            self.raw(81, 0, bytes);
+        }
         self
     }
 
@@ -306,6 +328,16 @@ impl Recording {
         });
         ordered.collect()
     }
+}
+
+/// A zstd block that holds `bytes` as they are.
+pub(crate) fn stored_block(bytes: &[u8]) -> Vec<u8> {
+    [&(bytes.len() << 3).to_le_bytes()[..3], bytes].concat()
+}
+
+/// A zstd block that stands for `count` zeros.
+pub(crate) fn zeros_block(count: usize) -> Vec<u8> {
+    [&(count << 3 | 2).to_le_bytes()[..3], &[0]].concat()
 }
 
 fn padded(text: &str) -> Vec<u8> {

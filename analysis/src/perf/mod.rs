@@ -1,7 +1,7 @@
 //! Recordings of `perf record`, read by perf's own rules.
 //!
-//! `file` and `header` read what a recording says of itself, `stream` vets its records for
-//! linux-perf-data, `sorted` has that order them by time, and `recording` visits them. `collector`
+//! `file` and `header` read what a recording says of itself, `stream` and `inflate` give its records,
+//! `sorted` orders them by time with `placing` and `rounds`, and `recording` visits them. `collector`
 //! follows them through `tasks`, `spaces` and `binaries` to the site of each sample.
 
 mod binaries;
@@ -11,8 +11,11 @@ mod event;
 mod fields;
 mod file;
 mod header;
+mod inflate;
 mod maps;
+mod placing;
 mod recording;
+mod rounds;
 mod sample;
 mod sorted;
 mod spaces;

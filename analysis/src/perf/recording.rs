@@ -12,8 +12,10 @@ use super::error::{damaged, invalid};
 use super::fields::{Fields, reordered};
 use super::file::Sections;
 use super::header::{Header, MAX_BUILD_ID};
+use super::placing::Placing;
+use super::rounds::MAX_ROUND_MIB;
 use super::sample::{READS_LOST, Sample, Sampler};
-use super::sorted::{self, Record};
+use super::sorted::{self, Ending, Record};
 use super::stream::{MAGIC, PIPE_HEADER_SIZE, Stream};
 use super::{Error, shown};
 
@@ -122,6 +124,7 @@ pub(super) struct Recording {
     path: PathBuf,
     pub(super) header: Header,
     stream: Stream,
+    placing: Placing,
     fault: Option<String>,
 }
 
@@ -159,6 +162,7 @@ impl Recording {
         stream.begin(&mut header)?;
         Ok(Self {
             path: path.into(),
+            placing: Placing::of(&header)?,
             header,
             stream,
             fault,
@@ -168,7 +172,7 @@ impl Recording {
     pub(super) fn read(mut self, visitor: &mut impl Visitor) -> Result<Outcome, Error> {
         let (mut sampler, mut losses) = (Sampler::new(&self.header.events), Losses::default());
         let header = &mut self.header;
-        let cut = sorted::for_each(self.stream, |record, bytes| match record {
+        let ending = sorted::for_each(self.stream, &self.placing, |record, bytes| match record {
             Record::Kernel(record) => {
                 let body = Fields::new(bytes, header.order);
                 match record.record_type {
@@ -184,22 +188,22 @@ impl Recording {
             }
             Record::User { kind, misc } => absorb_late(header, kind, misc, bytes),
         });
-        let cut = cut.map_err(|cause| Error::new(&self.path, cause))?;
+        let Ending { cut, stragglers } = ending.map_err(|cause| Error::new(&self.path, cause))?;
 
         let name = shown(&self.path);
         let lost_samples = losses.total(&self.header);
+        let unsorted = format!("taken out of order: only {MAX_ROUND_MIB} MiB are sorted at a time");
         let counts = [
-            (lost_samples, "lost while recording"),
-            (sampler.strays, "left out for an unknown event id"),
+            (lost_samples, "sample", "lost while recording"),
+            (sampler.strays, "sample", "left out for an unknown event id"),
+            (stragglers, "record", &unsorted),
         ];
-        let warnings =
-            counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, fate)| match count {
-                    1 => format!("{name}: 1 sample was {fate}"),
-                    _ => format!("{name}: {count} samples were {fate}"),
-                });
+        let warnings = counts.iter().filter(|(count, ..)| *count > 0).map(
+            |(count, thing, fate)| match count {
+                1 => format!("{name}: 1 {thing} was {fate}"),
+                _ => format!("{name}: {count} {thing}s were {fate}"),
+            },
+        );
         let cut = cut.map(|at| format!("the recording is cut off in the record at byte {at}"));
         let faults = self.fault.or(cut).map(|fault| format!("{name}: {fault}"));
         Ok(Outcome {

@@ -6,7 +6,9 @@ use pexgen_analysis::perf;
 use pexgen_analysis::profile::{Grain, Key, Options};
 
 use super::{MAIN, cells, report, started};
-use crate::recording::{ID, IP, KERNEL, Machine, READ, Recording, TID, TIME};
+use crate::recording::{
+    ID, IP, KERNEL, Machine, READ, Recording, TID, TIME, ZSTD_START, zeros_block,
+};
 use crate::support::{Sandbox, specimen};
 
 /// Where a file's header has the offset and the size of its data.
@@ -72,12 +74,9 @@ fn damage_is_named() {
     let start = word(&file, DATA_OFFSET);
     let features = start + word(&file, DATA_SIZE);
     let grouped = |leader, size| three_samples().group("g", leader, size).file();
-    // A zstd frame of 16,000 blocks, each of which stands for 128 KiB of zeros.
-    let bomb = [
-        vec![0x28, 0xb5, 0x2f, 0xfd, 0, 0x38],
-        [2, 0, 0x10, 0].repeat(16_000),
-    ]
-    .concat();
+    let bomb = [ZSTD_START.into(), zeros_block(1 << 17).repeat(16_000)].concat();
+    let nested = (three_samples().compressed(99, |inner| _ = inner.raw(81, 0, &[]))).file();
+    let unlike = (Recording::new(&["cycles", "page-faults"]).fields(1, IP | ID)).file();
     let with = |kind, misc, body: &[u8]| three_samples().raw(kind, misc, body).file();
     for (bytes, message) in [
         (with_word(&file, 16, 0), "the table of events is damaged"),
@@ -103,7 +102,10 @@ fn damage_is_named() {
             with(10, 1 << 14, &[0x7f; 112]),
             "its build id has 127 bytes",
         ),
-        (with(81, 0, &bomb), "the recording is damaged"),
+        (with(81, 0, &bomb), "a size of 0 bytes is too small"),
+        (with(81, 0, &[0x7f; 16]), "is damaged: zstd: "),
+        (nested, "it holds another compressed record"),
+        (unlike, "their ids are not in the same place"),
         (with(83, 0, &[0x7f; 16]), "too short"),
         (with(9, 2, &[0; 8]), "SAMPLE is damaged"),
     ] {

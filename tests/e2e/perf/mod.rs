@@ -3,6 +3,7 @@
 mod damage;
 mod formats;
 mod oracle;
+mod order;
 mod stats;
 mod tasks;
 

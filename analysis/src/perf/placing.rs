@@ -1,0 +1,88 @@
+//! Where each of the kernel's records has its time, which depends on its event.
+
+use std::io;
+
+use byteorder::LittleEndian;
+use foldhash::HashMap;
+use linux_perf_data::linux_perf_event_reader::{
+    AttrFlags, PerfEventAttr, RawEventRecord, RecordParseInfo, RecordType, SampleFormat,
+};
+
+use super::error::invalid;
+use super::event::{ATTR_SIZE, Event, RAW};
+use super::header::Header;
+use super::stream::Frame;
+
+/// The fields that decide where a record has its time and its id.
+const PLACING: SampleFormat = SampleFormat::IDENTIFIER
+    .union(SampleFormat::IP)
+    .union(SampleFormat::TID)
+    .union(SampleFormat::TIME)
+    .union(SampleFormat::ADDR)
+    .union(SampleFormat::ID)
+    .union(SampleFormat::STREAM_ID)
+    .union(SampleFormat::CPU);
+/// The room for those and the period. Call graphs and stacks come after.
+const LEADING_BYTES: usize = 8 * (PLACING.bits().count_ones() as usize + 1);
+
+#[derive(Clone)]
+pub(super) struct Placing {
+    first: RecordParseInfo,
+    /// By id, for the events that differ from the first. Most recordings have none.
+    others: HashMap<u64, RecordParseInfo>,
+    reads_counters: bool,
+}
+
+impl Placing {
+    pub(super) fn of(header: &Header) -> io::Result<Self> {
+        let layout = |event| attr(event).map(|attr| RecordParseInfo::new(&attr, header.order));
+        let (first, mut others) = (layout(&header.events[0])?, HashMap::default());
+        for event in &header.events {
+            let own = layout(event)?;
+            if own.id_parse_info != first.id_parse_info {
+                return Err(invalid(format_args!(
+                    "the records of {:?} cannot be told from those of {:?}: \
+                     their ids are not in the same place",
+                    event.name, header.events[0].name
+                )));
+            }
+            if own != first {
+                others.extend(event.ids.iter().map(|&id| (id, own)));
+            }
+        }
+        Ok(Self {
+            first,
+            others,
+            reads_counters: (header.events.iter()).any(|it| it.fields.contains(SampleFormat::READ)),
+        })
+    }
+
+    #[inline]
+    pub(super) fn record<'a>(&self, frame: Frame, body: &'a [u8]) -> RawEventRecord<'a> {
+        let mut record = RawEventRecord::new(frame.kind, frame.misc, body.into(), self.first);
+        if !self.others.is_empty()
+            && let Some(&own) = record.id().and_then(|id| self.others.get(&id))
+        {
+            record.parse_info = own;
+        }
+        record
+    }
+
+    /// As much of a record's body as is ever read.
+    #[inline]
+    pub(super) fn needed<'a>(&self, frame: Frame, body: &'a [u8]) -> &'a [u8] {
+        if frame.kind == RecordType::SAMPLE && !self.reads_counters {
+            return &body[..body.len().min(LEADING_BYTES)];
+        }
+        body
+    }
+}
+
+/// The library misreads big-endian flags and refuses unknown events, so it is shown a plain one.
+fn attr(event: &Event) -> io::Result<PerfEventAttr> {
+    let fields = (event.fields & PLACING).bits();
+    let flags = (event.flags & AttrFlags::SAMPLE_ID_ALL).bits();
+    let kind_and_size = u64::from(ATTR_SIZE) << 32 | u64::from(RAW);
+    let words = [kind_and_size, 0, 0, fields, 0, flags, 0, 0].map(u64::to_le_bytes);
+    Ok(PerfEventAttr::parse::<_, LittleEndian>(words.as_flattened())?.0)
+}
