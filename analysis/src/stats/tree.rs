@@ -7,6 +7,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+/// More than any trace has, and few enough that no total of their ticks overflows.
+const MAX_RECORDS: i64 = 1 << 40;
+
 /// The way from the root to a leaf: a value for each level. A level that is not kept is zero.
 pub(super) type Path = [u64; 3];
 
@@ -80,18 +83,19 @@ impl Sum {
         }
     }
 
+    /// Only an index that lies can make this wrap, and [`Tree::is_possible`] judges the result.
     #[inline]
     pub(super) fn add(&mut self, other: Self) {
-        self.count += other.count;
-        self.open += other.open;
-        self.moment += other.moment;
+        self.count = self.count.wrapping_add(other.count);
+        self.open = self.open.wrapping_add(other.open);
+        self.moment = self.moment.wrapping_add(other.moment);
     }
 
     pub(super) fn negated(self) -> Self {
         Self {
-            count: -self.count,
-            open: -self.open,
-            moment: -self.moment,
+            count: self.count.wrapping_neg(),
+            open: self.open.wrapping_neg(),
+            moment: self.moment.wrapping_neg(),
         }
     }
 
@@ -166,10 +170,68 @@ impl Tree {
         }
     }
 
+    /// Whether some records could have given these sums.
+    pub(super) fn is_possible(&self) -> bool {
+        let (mut open, mut records) = (vec![0; self.leaves.paths.len()], 0);
+        let mut is_possible = |leaf: usize, sum: Sum, bucket: Option<Range<i64>>| {
+            // Before the window, the ends are not all counted.
+            let count = if bucket.is_some() { sum.count } else { 0 };
+            let (sum, before, counts) = (Sum { count, ..sum }, open[leaf], 0..=MAX_RECORDS);
+            open[leaf] = sum.open.saturating_add(before);
+            if !counts.contains(&sum.count) || !counts.contains(&open[leaf]) {
+                return false;
+            }
+            let starts = sum.count + sum.open;
+            records += starts;
+            let ticks_fit = |bucket: Range<i64>| {
+                let length = i128::from(bucket.end) - i128::from(bucket.start);
+                let without_moment = Sum { moment: 0, ..sum }.ticks(before, &bucket);
+                let ticks = sum.moment.saturating_add(without_moment);
+                (0..=i128::from(before + starts) * length).contains(&ticks)
+            };
+            starts >= 0 && records <= MAX_RECORDS && bucket.is_none_or(ticks_fit)
+        };
+        let buckets = self.edges.windows(2).map(|edges| Some(edges[0]..edges[1]));
+        let mut cells = self.sums.iter().zip([None].into_iter().chain(buckets));
+        cells.all(|(sums, bucket)| {
+            (sums.iter()).all(|(&leaf, &sum)| is_possible(leaf, sum, bucket.clone()))
+        })
+    }
+
     fn move_to(&mut self, time: i64) {
         let cell = self.cell_of(time);
         let from = self.edges[..cell].last().map_or(i64::MIN, |&edge| edge);
         let to = self.edges.get(cell).map_or(i64::MAX, |&edge| edge);
         self.recent = (cell, from..to);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether an interval from -5 to 15, and this more in the bucket from 0 to 10, is possible.
+    fn is_possible(count: i64, open: i64, moment: i128) -> bool {
+        let mut tree = Tree::new(0..20, 2);
+        tree.add_record([0; 3], -5, 15);
+        let sum = Sum {
+            count,
+            open,
+            moment,
+        };
+        tree.add(1, [0; 3], sum);
+        tree.is_possible()
+    }
+
+    #[test]
+    fn sums_that_no_records_give_are_impossible() {
+        assert!(is_possible(0, 0, 0));
+        assert!(is_possible(1, 0, 10), "an interval as long as the bucket");
+        assert!(!is_possible(1, 0, 11), "one that is longer");
+        assert!(!is_possible(1, 0, -11), "negative time");
+        assert!(!is_possible(-1, 0, 0), "a negative count");
+        assert!(!is_possible(2, -2, 0), "more ends than starts");
+        assert!(!is_possible(i64::MAX, i64::MAX, i128::MAX));
+        assert!(!is_possible(0, 0, i128::MIN));
     }
 }

@@ -43,7 +43,8 @@ impl<'a> Index<'a> {
         })?;
         self.sweep(&self.contents.strays, &paths, tree, |segment, tree| {
             self.replay_strays(segment, &paths, tree)
-        })
+        })?;
+        tree.is_possible().then_some(()).ok_or_else(unusable)
     }
 
     /// Goes through a series once, however many buckets there are.
