@@ -1,6 +1,11 @@
 //! What is mapped where in one address space.
 
 use std::collections::BTreeMap;
+use std::mem;
+use std::rc::Rc;
+
+/// The most maps that a fork copies.
+const MAX_COPIED: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Map {
@@ -62,5 +67,75 @@ impl Maps {
     #[inline]
     fn last_before(&self, address: u64) -> Option<Map> {
         self.0.range(..address).next_back().map(|(_, &map)| map)
+    }
+}
+
+/// A process's maps. Most are shared with its parent and children, so a fork costs little.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ProcessMaps {
+    shared: Rc<Maps>,
+    /// The later ones, which hide what they cover.
+    own: Maps,
+}
+
+impl ProcessMaps {
+    pub(super) fn insert(&mut self, new: Map) {
+        self.own.insert(new);
+    }
+
+    #[inline]
+    pub(super) fn find(&self, address: u64) -> Option<Map> {
+        (self.own.find(address)).or_else(|| self.shared.find(address))
+    }
+
+    /// The maps of a new child.
+    pub(super) fn fork(&mut self) -> Self {
+        if self.own.0.len() > MAX_COPIED {
+            let shared = Rc::make_mut(&mut self.shared);
+            for map in mem::take(&mut self.own.0).into_values() {
+                shared.insert(map);
+            }
+        }
+        self.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_process_sees_its_latest_map_however_they_fork() {
+        let mut random = fastrand::Rng::with_seed(1);
+        // Each process with the binary and offset at every address.
+        let mut processes = vec![(ProcessMaps::default(), [None; 256])];
+        for binary in 0..2000 {
+            let chosen = random.usize(..processes.len().min(8));
+            let (maps, bytes) = &mut processes[chosen];
+            let start = random.u64(..248);
+            let (end, offset) = (start + random.u64(..8), random.u64(..1000));
+            maps.insert(Map {
+                start,
+                end,
+                offset,
+                binary,
+            });
+            for address in start..end {
+                bytes[address as usize] = Some((binary, offset + address - start));
+            }
+            if binary % 20 == 19 {
+                let child = (maps.fork(), *bytes);
+                processes.push(child);
+            }
+        }
+        for (maps, bytes) in processes {
+            for (address, expected) in (0..).zip(bytes) {
+                let found = maps.find(address);
+                assert_eq!(
+                    found.map(|map| (map.binary, map.offset_of(address))),
+                    expected
+                );
+            }
+        }
     }
 }

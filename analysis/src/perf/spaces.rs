@@ -1,14 +1,13 @@
 //! The address spaces of the kernel and of each process, as the recording goes on.
 
 use std::io;
-use std::rc::Rc;
 
 use foldhash::HashMap;
 use linux_perf_data::linux_perf_event_reader::CpuMode;
 
 use super::binaries::{Binaries, Identity, KERNEL_PATH, Origin};
 use super::fields::Fields;
-use super::maps::{Map, Maps};
+use super::maps::{Map, Maps, ProcessMaps};
 use super::sample::Sample;
 
 /// How the names of memory that no file is behind begin.
@@ -60,8 +59,8 @@ pub(super) struct Spaces {
     kernel: Maps,
     /// Apart, since old versions of perf make the kernel's own map reach across them.
     modules: Maps,
-    /// By pid. A child shares its parent's until one of them maps something.
-    processes: HashMap<u32, Rc<Maps>>,
+    /// By pid.
+    processes: HashMap<u32, ProcessMaps>,
 }
 
 impl Spaces {
@@ -99,7 +98,7 @@ impl Spaces {
 
     /// Starts a process, with a copy of its parent's maps if it has one.
     pub(super) fn fork(&mut self, parent: Option<u32>, child: u32) {
-        let maps = parent.and_then(|pid| self.processes.get(&pid).cloned());
+        let maps = parent.and_then(|pid| self.processes.get_mut(&pid).map(ProcessMaps::fork));
         self.processes.insert(child, maps.unwrap_or_default());
     }
 
@@ -147,6 +146,6 @@ impl Spaces {
             .processes
             .entry(mapping.pid.cast_unsigned())
             .or_default();
-        Rc::make_mut(maps).insert(mapping.map(offset, binary));
+        maps.insert(mapping.map(offset, binary));
     }
 }
