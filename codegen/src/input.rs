@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use pexgen_runtime::source::{Source, first_tag};
+use pexgen_runtime::source::{MAX_FILE_BYTES, Source, first_tag};
 
 use crate::levels::{Judge, Levels, Purpose};
 use crate::{Finding, flood};
@@ -12,8 +12,8 @@ use crate::{Finding, flood};
 /// What the names of the definitions and schemas that ship with pexgen start with.
 pub(crate) const BUILT_IN: &str = "builtin:";
 
-/// Enough for any licence comment before the first tag.
-const SNIFFED_BYTES: u64 = 64 * 1024;
+/// What is read at first to tell a file's kind.
+const SNIFFED_BYTES: usize = 64 * 1024;
 
 /// A definition or schema to read.
 #[derive(Clone, Debug)]
@@ -54,11 +54,22 @@ impl Input {
 
 /// As much of a file as tells its kind.
 pub(crate) fn start_of(path: &Path) -> io::Result<Source> {
-    let mut start = Vec::new();
-    File::open(path)?
-        .take(SNIFFED_BYTES)
-        .read_to_end(&mut start)?;
-    Ok(Source::from_bytes(path.into(), &start))
+    let (file, mut bytes, mut wanted) = (File::open(path)?, Vec::new(), SNIFFED_BYTES);
+    loop {
+        let missing = (wanted - bytes.len()) as u64;
+        (&file).take(missing).read_to_end(&mut bytes)?;
+        let start = Source::from_bytes(path.into(), &bytes);
+        if bytes.len() < wanted || wanted >= MAX_FILE_BYTES || !is_mostly_prolog(start.text()) {
+            return Ok(start);
+        }
+        wanted *= 4;
+    }
+}
+
+/// Whether comments or a DOCTYPE leave too little of the first tag and what follows it.
+fn is_mostly_prolog(start: &str) -> bool {
+    (["<!", "<?"].iter()).any(|opening| start.trim_start().starts_with(opening))
+        && first_tag(start).is_none_or(|(offset, _)| offset > start.len() / 2)
 }
 
 /// Other schema languages have a `schema` root too. The extension counts only where the tag is in doubt.

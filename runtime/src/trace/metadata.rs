@@ -11,8 +11,9 @@ use std::vec::Vec;
 
 use crate::ByteOrder;
 
-/// How far into a `.pex` its first tag is looked for.
-const HEAD_BYTES: u64 = 64 << 10;
+/// How much of a `.pex` is read at first, and at most, to find its first tag.
+const HEAD_BYTES: usize = 64 << 10;
+const MAX_HEAD_BYTES: usize = 64 << 20;
 
 /// The `traceSource` of the runs that a tracer writes.
 pub(super) const TRACE_SOURCE: &str = "pexgen";
@@ -27,15 +28,19 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub(super) fn read(pex: &Path) -> io::Result<Self> {
-        let mut head = Vec::new();
-        File::open(pex)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-        Ok(Self::parse(head))
+        let (file, mut head, mut wanted) = (File::open(pex)?, Vec::new(), HEAD_BYTES);
+        loop {
+            let missing = (wanted - head.len()) as u64;
+            (&file).take(missing).read_to_end(&mut head)?;
+            if head.len() < wanted || wanted >= MAX_HEAD_BYTES || !is_mostly_prolog(&ascii(&head)) {
+                return Ok(Self::parse(&head));
+            }
+            wanted *= 4;
+        }
     }
 
-    fn parse(mut head: Vec<u8>) -> Self {
-        // What matters here is ASCII, which UTF-16 only pads with zeros.
-        head.retain(|&byte| byte != 0);
-        let head = String::from_utf8_lossy(&head);
+    fn parse(head: &[u8]) -> Self {
+        let head = ascii(head);
         let tag = after_tag_name(&head).unwrap_or_default();
         let get = |name| attributes(tag).find_map(|(key, value)| (key == name).then_some(value));
         Self {
@@ -48,6 +53,18 @@ impl Metadata {
             by_tracer: get("traceSource") == Some(TRACE_SOURCE),
         }
     }
+}
+
+/// What matters here is ASCII, which UTF-16 only pads with zeros.
+fn ascii(bytes: &[u8]) -> String {
+    let kept: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != 0).collect();
+    String::from_utf8_lossy(&kept).into_owned()
+}
+
+/// Whether comments or a DOCTYPE may have pushed some of the tag out of `head`.
+fn is_mostly_prolog(head: &str) -> bool {
+    (head.split_once('<')).is_some_and(|(_, rest)| rest.starts_with(['!', '?']))
+        && after_tag_name(head).is_none_or(|rest| rest.len() < head.len() / 2)
 }
 
 /// Hexadecimal after `0x`, as any number in a definition may be.
@@ -120,14 +137,26 @@ mod tests {
             trace_files: Some(3),
             by_tracer: false,
         };
-        let utf16 = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        assert_eq!(Metadata::parse(text.into()), expected);
-        assert_eq!(Metadata::parse(utf16), expected);
+        let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        assert_eq!(Metadata::parse(text.as_bytes()), expected);
+        assert_eq!(Metadata::parse(&utf16), expected);
+    }
+
+    #[test]
+    fn the_tag_is_found_after_any_length_of_comment() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for length in [0, HEAD_BYTES - 30, 5 * HEAD_BYTES] {
+            let comment = "x".repeat(length);
+            let text = format!("<!--{comment}--><metadata endianess='littleEndian'/>");
+            std::fs::write(&file, text).unwrap();
+            let metadata = Metadata::read(file.path()).unwrap();
+            assert_eq!(metadata.byte_order, Some(ByteOrder::Little));
+        }
     }
 
     #[test]
     fn a_count_may_be_hexadecimal() {
-        let metadata = Metadata::parse("<metadata numberOfTraceFiles='0x10'>".into());
+        let metadata = Metadata::parse(b"<metadata numberOfTraceFiles='0x10'>");
         assert_eq!(metadata.trace_files, Some(16));
     }
 
@@ -139,7 +168,11 @@ mod tests {
             "<metadata a=",
             "<!--",
         ] {
-            assert_eq!(Metadata::parse(text.into()), Metadata::default(), "{text}");
+            assert_eq!(
+                Metadata::parse(text.as_bytes()),
+                Metadata::default(),
+                "{text}"
+            );
         }
     }
 }
