@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
@@ -12,6 +13,9 @@ use pexgen_codegen::internal::Change;
 use similar::TextDiff;
 
 use crate::output;
+
+/// The search for the shortest diff is quadratic in the changes. Cut short, it gives longer hunks.
+const SEARCH_TIME: Duration = Duration::from_secs(1);
 
 /// Replaces each file whole. One that cannot be written is reported, and does not stop the rest.
 /// Returns how many those were.
@@ -38,7 +42,8 @@ pub(crate) fn write(changes: &[Change]) -> usize {
 pub(crate) fn diff(out: &mut dyn Write, changes: &[Change], is_colored: bool) -> io::Result<()> {
     for change in changes {
         let path = shown(change.path());
-        let diff = TextDiff::from_lines(change.old(), &change.new);
+        let diff =
+            (TextDiff::configure().timeout(SEARCH_TIME)).diff_lines(change.old(), &change.new);
         // Without a tab to end it, `patch` takes a name only up to its first space.
         let name = format!("{path}{}", if path.contains(' ') { "\t" } else { "" });
         let text = diff.unified_diff().header(&name, &name).to_string();

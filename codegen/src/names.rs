@@ -2,7 +2,7 @@
 //!
 //! Generated names are part of the public interface, so these rules never change.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Literal, Span};
@@ -73,15 +73,23 @@ pub(crate) fn literal(name: &str) -> Literal {
 #[derive(Default)]
 pub(crate) struct Scope {
     taken: HashSet<String>,
+    /// For each name and separator, the last number that was tried.
+    numbers: HashMap<String, usize>,
 }
 
 impl Scope {
     /// Takes `name`, or else the first free alternative, or else `name`, `separator` and the
     /// first free number from 2.
     pub(crate) fn claim(&mut self, name: &str, alternatives: &[String], separator: &str) -> String {
+        let numbered = std::iter::repeat_with(|| {
+            let stem = format!("{name}{separator}");
+            let number = self.numbers.entry(stem.clone()).or_insert(1);
+            *number += 1;
+            format!("{stem}{number}")
+        });
         std::iter::once(name.to_owned())
             .chain(alternatives.iter().cloned())
-            .chain((2_usize..).map(|number| format!("{name}{separator}{number}")))
+            .chain(numbered)
             .find(|candidate| self.taken.insert(candidate.clone()))
             .expect("the numbers outlast the names")
     }

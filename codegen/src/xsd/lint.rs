@@ -1,5 +1,6 @@
 //! Lints XSDs, some of which may be parts of others.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,7 +13,12 @@ use crate::{Error, Finding, Input, Settings};
 /// a schema of its own only if no other that is linted leads to it.
 pub(crate) struct SchemaLinter<'a> {
     loader: XsdLoader<'a>,
-    wholes: Vec<Loaded>,
+    /// `None` for one that has turned out to be a part.
+    wholes: Vec<Option<Loaded>>,
+    /// Where in `wholes` each root is.
+    roots: HashMap<*const Source, usize>,
+    /// How many of `wholes` each file is in. The loader holds the files, so their addresses last.
+    uses: HashMap<*const Source, usize>,
 }
 
 impl<'a> SchemaLinter<'a> {
@@ -20,35 +26,42 @@ impl<'a> SchemaLinter<'a> {
         Self {
             loader: XsdLoader::new(settings),
             wholes: Vec::new(),
+            roots: HashMap::new(),
+            uses: HashMap::new(),
         }
     }
 
     pub(crate) fn lint(&mut self, input: &Input) -> Result<(), Error> {
         let root = self.loader.read(input)?;
-        if !self.wholes.iter().any(|whole| has_part(whole, &root)) {
-            let loaded = Loaded {
-                schema: None,
-                ..self.loader.compile(&[root])
-            };
-            self.wholes
-                .retain(|earlier| !has_part(&loaded, &earlier.schema_files[0].source));
-            self.wholes.push(loaded);
+        let address = Arc::as_ptr(&root);
+        if self.uses.get(&address).is_some_and(|&uses| uses > 0) {
+            return Ok(());
         }
+        let loaded = Loaded {
+            schema: None,
+            ..self.loader.compile(&[root])
+        };
+        for part in parts(&loaded) {
+            *self.uses.entry(part).or_default() += 1;
+            let earlier = (self.roots.remove(&part)).and_then(|index| self.wholes[index].take());
+            for file in earlier.iter().flat_map(parts) {
+                self.uses.entry(file).and_modify(|uses| *uses -= 1);
+            }
+        }
+        self.roots.insert(address, self.wholes.len());
+        self.wholes.push(Some(loaded));
         Ok(())
     }
 
     pub(crate) fn files_read(&self) -> impl Iterator<Item = &PathBuf> {
-        self.wholes.iter().flat_map(|whole| &whole.files)
+        self.wholes.iter().flatten().flat_map(|whole| &whole.files)
     }
 
     pub(crate) fn finish(self) -> impl Iterator<Item = Finding> {
-        self.wholes.into_iter().flat_map(|whole| whole.findings)
+        (self.wholes.into_iter().flatten()).flat_map(|whole| whole.findings)
     }
 }
 
-fn has_part(whole: &Loaded, source: &Arc<Source>) -> bool {
-    whole
-        .schema_files
-        .iter()
-        .any(|file| Arc::ptr_eq(&file.source, source))
+fn parts(whole: &Loaded) -> impl Iterator<Item = *const Source> {
+    (whole.schema_files.iter()).map(|file| Arc::as_ptr(&file.source))
 }

@@ -11,6 +11,8 @@ use crate::source::nearest;
 
 const MAX_QUOTED_CHARS: usize = 80;
 const MAX_LISTED: usize = 8;
+/// Each bad value is compared with every entry, so a longer enumeration gives no suggestion.
+const MAX_COMPARED: usize = 512;
 
 /// Says what was found and what was expected.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,6 +146,9 @@ impl SimpleTypes {
             .iter()
             .filter_map(|&id| self.enumeration(id))
             .flatten();
+        if entries.clone().nth(MAX_COMPARED).is_some() {
+            return String::new();
+        }
         let others = entries
             .map(|entry| entry.text.as_str())
             .filter(|&other| other != text);

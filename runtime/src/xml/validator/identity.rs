@@ -114,7 +114,8 @@ impl<'s> Identities<'s> {
     }
 
     fn select_targets(&mut self) {
-        for (scope, (identity, depth)) in self.tables.scopes().enumerate() {
+        let (_, local) = &self.names[self.depth - 1];
+        for (scope, identity, depth) in self.tables.scopes(local) {
             let identity = &self.components[identity];
             if identity
                 .selector

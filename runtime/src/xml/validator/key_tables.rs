@@ -1,11 +1,13 @@
 //! The keys that identity constraints have gathered, and the references to them (§3.11.5).
 
+use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 use std::prelude::rust_2024::*;
 use std::{format, mem};
 
 use foldhash::HashMap;
 
+use super::selectors::Selectors;
 use super::trail::{Place, Trail};
 use super::wording::{on_line, quoted};
 use crate::xml::event::Position;
@@ -24,6 +26,8 @@ struct Scope {
     keys: Keys,
     /// For a keyref, the references whose key had not come yet.
     references: Vec<(Key, Place)>,
+    /// For a keyref, the scope of its key, if that is on the same element.
+    referred: OnceCell<Option<usize>>,
 }
 
 /// The keys that an open element's children have handed up, for a keyref further out.
@@ -40,6 +44,7 @@ pub(super) struct KeyTables<'s> {
     /// Both are sorted by depth.
     scopes: Vec<Scope>,
     inherited: Vec<Inherited>,
+    selectors: Selectors<'s>,
 }
 
 impl<'s> KeyTables<'s> {
@@ -48,6 +53,7 @@ impl<'s> KeyTables<'s> {
             components,
             scopes: Vec::new(),
             inherited: Vec::new(),
+            selectors: Selectors::default(),
         }
     }
 
@@ -57,14 +63,15 @@ impl<'s> KeyTables<'s> {
             depth,
             keys: Keys::default(),
             references: Vec::new(),
+            referred: OnceCell::new(),
         });
+        self.selectors.push(&self.components[identity]);
     }
 
-    /// The constraints in force, and the depths of their elements.
-    pub(super) fn scopes(&self) -> impl Iterator<Item = (IdentityId, usize)> {
-        self.scopes
-            .iter()
-            .map(|scope| (scope.identity, scope.depth))
+    /// The scopes that may select an element of this name, with their constraints and depths.
+    pub(super) fn scopes(&self, local: &str) -> impl Iterator<Item = (usize, IdentityId, usize)> {
+        (self.selectors.candidates(local))
+            .map(|index| (index, self.scopes[index].identity, self.scopes[index].depth))
     }
 
     /// Records the key of the element that `trail` ends in.
@@ -79,9 +86,10 @@ impl<'s> KeyTables<'s> {
         } = self.scopes[scope];
         let identity = &self.components[identity];
         if let IdentityKind::KeyRef(referred) = identity.kind {
-            if !self.scopes.iter().any(|other| {
-                other.identity == referred && other.depth == depth && other.keys.contains_key(&key)
-            }) {
+            let is_referred = |other: &Scope| other.identity == referred && other.depth == depth;
+            let table = (self.scopes[scope].referred)
+                .get_or_init(|| self.scopes.iter().rposition(is_referred));
+            if !table.is_some_and(|table| self.scopes[table].keys.contains_key(&key)) {
                 self.scopes[scope]
                     .references
                     .push((key, trail.place(trail.position())));
@@ -128,6 +136,7 @@ impl<'s> KeyTables<'s> {
         }
         let mut keyrefs = Vec::new();
         while let Some(scope) = self.scopes.pop_if(|scope| scope.depth == depth) {
+            self.selectors.pop(&self.components[scope.identity]);
             if let IdentityKind::KeyRef(referred) = self.components[scope.identity].kind {
                 keyrefs.push((scope, referred));
             } else if let Some((_, keys)) = tables

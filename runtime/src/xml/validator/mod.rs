@@ -11,6 +11,7 @@ mod ids;
 mod key_tables;
 mod misplaced;
 mod recovery;
+mod selectors;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,5 @@
 use std::format;
+use std::string::String;
 
 use super::{check, root, schema};
 use crate::xml::Schema;
@@ -119,4 +120,24 @@ fn ids_and_entities_must_exist() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_constraint_works_however_many_come_before_it() {
+    let idle =
+        |n| format!("<unique name='u{n}'><selector xpath='none'/><field xpath='@id'/></unique>");
+    for selector in ["item", "use|item|./item", "item|*"] {
+        for count in [0, 15, 16, 40] {
+            let others = (0..count).map(idle).collect::<String>();
+            let unique = format!(
+                "<unique name='key'><selector xpath='{selector}'/><field xpath='@id'/></unique>"
+            );
+            let groups = "<g><item id='1'/><use of='1'/></g>\
+                          <g><g><item id='2'/></g><item id='1'/><item id='1'/><use of='3'/></g>";
+            let schema = constrained(&others, &format!("{unique}{KEYREF}"));
+            let found = super::violations(&schema, &format!("<r>{groups}<item id='1'/></r>"));
+            let rules = found.iter().map(|violation| violation.rule());
+            assert!(rules.eq(["duplicate-key", "missing-key"]), "{found:?}");
+        }
+    }
 }
