@@ -1,26 +1,41 @@
 //! Bounds what a document's entities expand to, before they are expanded.
 
 use std::collections::HashMap;
+use std::format;
+use std::string::String;
 use std::vec::Vec;
+
+use super::{MAX_VALUE_BYTES, MIB};
 
 /// roxmltree refuses references that nest deeper than this.
 const MAX_NESTING: usize = 10;
+/// roxmltree searches them all for each reference.
+const MAX_DECLARATIONS: usize = 4096;
 
-/// An upper bound on the bytes that all entity references in `text` stand for.
-///
-/// Declarations and references in comments count too, which can only raise the bound.
-pub(super) fn expansion(text: &str) -> usize {
+/// Names the limit that the entities of `text` are past. Those in comments count too.
+pub(super) fn check(text: &str) -> Result<(), String> {
     let mut declarations = Vec::new();
     for (at, keyword) in text.match_indices("<!ENTITY") {
         declarations.extend(declaration(&text[at + keyword.len()..]));
     }
-    if declarations.is_empty() {
-        return 0;
+    if declarations.len() > MAX_DECLARATIONS {
+        return Err(format!(
+            "the entities are over the limit of {MAX_DECLARATIONS} declarations"
+        ));
     }
+    if !declarations.is_empty() && expansion(text, &declarations) > MAX_VALUE_BYTES {
+        let limit = MAX_VALUE_BYTES / MIB;
+        return Err(format!("the entities expand past the limit of {limit} MiB"));
+    }
+    Ok(())
+}
+
+/// An upper bound on the bytes that all entity references in `text` stand for.
+fn expansion(text: &str, declarations: &[(&str, &str)]) -> usize {
     let mut sizes = HashMap::new();
     for _ in 0..=MAX_NESTING {
         let mut deeper = HashMap::new();
-        for &(name, value) in &declarations {
+        for &(name, value) in declarations {
             let size = value.len().saturating_add(referenced(value, &sizes));
             deeper
                 .entry(name)

@@ -3,6 +3,7 @@
 mod entities;
 mod lines;
 mod nearest;
+mod shape;
 mod tree;
 
 use std::fs::File;
@@ -32,6 +33,8 @@ pub const MAX_NESTING: usize = 1024;
 pub const MAX_INCLUDE_DEPTH: usize = 32;
 /// The most that a file and all that it includes may come to.
 pub const MAX_EXPANDED_BYTES: usize = 256 * MIB;
+/// The most faults that are kept while one file is parsed. Each takes a hundred times its text.
+pub const MAX_FAULTS: usize = 100_000;
 
 /// Why a text is not usable XML.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +52,12 @@ pub enum FaultKind {
 }
 
 impl Fault {
+    /// Parsing has met more than [`MAX_FAULTS`].
+    pub fn flood() -> Self {
+        let message = format!("the faults in this file are over the limit of {MAX_FAULTS}");
+        Self::limit(message, 0)
+    }
+
     pub(crate) fn syntax(message: String, offset: usize) -> Self {
         Self {
             kind: FaultKind::Syntax,

@@ -7,19 +7,15 @@ use std::vec::Vec;
 use quick_xml::events::Event;
 use roxmltree::{Document, Error, NodeId, ParsingOptions};
 
-use super::{Fault, MAX_NESTING, MAX_VALUE_BYTES, MIB, entities};
+use super::{Fault, MAX_NESTING, entities, shape};
 
 /// Parses a whole document. Internal entities are expanded; external ones are never read.
 pub fn parse_tree(text: &str) -> Result<Document<'_>, Fault> {
-    if memchr::memmem::find(text.as_bytes(), b"<!ENTITY").is_some()
-        && entities::expansion(text) > MAX_VALUE_BYTES
-    {
-        let message = format!(
-            "the entities expand past the limit of {} MiB",
-            MAX_VALUE_BYTES / MIB
-        );
-        return Err(Fault::limit(message, text.find("<!ENTITY").unwrap_or(0)));
+    let first_entity = memchr::memmem::find(text.as_bytes(), b"<!ENTITY");
+    if let Some(offset) = first_entity {
+        entities::check(text).map_err(|message| Fault::limit(message, offset))?;
     }
+    shape::check(text)?;
     let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()
@@ -45,6 +41,7 @@ pub fn first_tag(text: &str) -> Option<(usize, String)> {
     }
 }
 
+/// Again, for the elements that entities supply.
 fn check_nesting(document: &Document<'_>) -> Result<(), Fault> {
     let mut open: Vec<NodeId> = Vec::new();
     for element in document.descendants().filter(|node| node.is_element()) {
@@ -52,8 +49,7 @@ fn check_nesting(document: &Document<'_>) -> Result<(), Fault> {
         while open.pop_if(|last| Some(*last) != parent).is_some() {}
         open.push(element.id());
         if open.len() > MAX_NESTING {
-            let message = format!("elements nest past the limit of {MAX_NESTING}");
-            return Err(Fault::limit(message, element.range().start));
+            return Err(shape::too_deep(element.range().start));
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pexgen_runtime::source::{Source, Span, nearest};
+use pexgen_runtime::source::{MAX_FAULTS, Source, Span, nearest};
 use roxmltree::{Attribute, Node};
 
 use super::value::{self, Expected};
@@ -34,6 +34,7 @@ pub(super) struct Parser<'a> {
     /// The offset and length of text that the parser sees and the file does not have.
     inserted: Option<(usize, usize)>,
     findings: &'a mut Vec<Finding>,
+    reported: usize,
     pub(super) includes: Vec<Rc<Include>>,
 }
 
@@ -64,12 +65,21 @@ impl<'a> Parser<'a> {
             source,
             inserted,
             findings,
+            reported: 0,
             includes: Vec::new(),
         }
     }
 
     pub(super) fn report(&mut self, finding: Finding) {
-        self.findings.push(finding);
+        self.reported += 1;
+        if !self.is_flooded() {
+            self.findings.push(finding);
+        }
+    }
+
+    /// Whether the file has too many faults to be read any further.
+    pub(super) fn is_flooded(&self) -> bool {
+        self.reported > MAX_FAULTS
     }
 
     /// From an offset in the parsed text to one in the file.
@@ -143,6 +153,9 @@ impl<'a> Parser<'a> {
             self.report(finding);
         }
         for attribute in unknown {
+            if self.is_flooded() {
+                break;
+            }
             let span = self.attribute_span(attribute);
             self.report(unknown_element::attribute(
                 &span,
@@ -163,6 +176,9 @@ impl<'a> Parser<'a> {
     ) -> Vec<(&'n str, Node<'n, 'n>)> {
         let mut known = Vec::new();
         for child in parent.children().filter(Node::is_element) {
+            if self.is_flooded() {
+                break;
+            }
             let name = child.tag_name().name();
             if names.contains(&name) {
                 known.push((name, child));

@@ -126,6 +126,9 @@ fn parse_xml(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Option
         Kind::Configuration => (file.groups, file.sections) = parser.configuration(root),
         Kind::Header => (file.items, file.unknown_children) = parser.items(root),
     }
+    if parser.is_flooded() {
+        return Err(Fault::flood());
+    }
     file.includes = parser.includes;
     Ok(Some(file))
 }

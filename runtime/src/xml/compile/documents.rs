@@ -8,7 +8,7 @@ use std::{format, vec};
 use super::grammar::Kind;
 use super::syntax::{self, Node};
 use super::{Faults, Resolver, SchemaFile};
-use crate::source::{MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, Source};
+use crate::source::{MAX_EXPANDED_BYTES, MAX_INCLUDE_DEPTH, Source, Span};
 use crate::xml::name::{XML, XSI};
 
 /// Stands in for a namespace that is imported, but that no document defines.
@@ -66,7 +66,9 @@ pub(super) fn load(
         found: Documents::default(),
         parsed: HashMap::new(),
         seen: HashSet::new(),
+        linked: HashSet::new(),
         bytes: 0,
+        bytes_read: 0,
     };
     for source in roots {
         if let (file, Some(root)) = loader.parse(source) {
@@ -110,7 +112,11 @@ struct Loader<'a> {
     parsed: HashMap<*const Source, (usize, Option<Arc<Node>>)>,
     /// Files by index, with the namespace that each has been taken in.
     seen: HashSet<(usize, String)>,
+    /// Files by index, with each location among their links.
+    linked: HashSet<(usize, String)>,
+    /// Of the documents that have been taken, and of the files that have been read.
     bytes: usize,
+    bytes_read: usize,
 }
 
 impl Loader<'_> {
@@ -120,7 +126,14 @@ impl Loader<'_> {
                 source: Arc::clone(source),
                 links: Vec::new(),
             });
-            let root = syntax::parse(source, self.faults);
+            self.bytes_read += source.text().len();
+            let root = match exceeded(0, self.bytes_read) {
+                Some(limit) => {
+                    self.faults.limit(&Span::at(source, 0), limit);
+                    None
+                }
+                None => syntax::parse(source, self.faults),
+            };
             self.found.is_partial |= root.is_none();
             (self.found.files.len() - 1, root.map(Arc::new))
         });
@@ -178,6 +191,9 @@ impl Loader<'_> {
     }
 
     fn follow(&mut self, from: usize, link: &Node, wanted: &str) -> Option<(usize, Arc<Node>)> {
+        if self.bytes_read > MAX_EXPANDED_BYTES {
+            return None;
+        }
         let location = link.attribute("schemaLocation")?;
         let source = match self.resolver.resolve(&link.span.source, &location.value) {
             Ok(source) => source,
@@ -200,8 +216,8 @@ impl Loader<'_> {
             }
         };
         let (file, root) = self.parse(&source);
-        let links = &mut self.found.files[from].links;
-        if !links.iter().any(|(known, _)| *known == location.value) {
+        if self.linked.insert((from, location.value.clone())) {
+            let links = &mut self.found.files[from].links;
             links.push((location.value.clone(), file));
         }
         let root = root?;

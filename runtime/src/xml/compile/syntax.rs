@@ -115,10 +115,16 @@ pub(super) fn parse(source: &Arc<Source>, faults: &mut Faults) -> Option<Node> {
     }
     let mut parser = Parser {
         source,
+        earlier_faults: faults.len(),
         faults,
         ids: HashSet::new(),
     };
-    Some(parser.node(root, Kind::Schema, None))
+    let schema = parser.node(root, Kind::Schema, None);
+    if parser.is_flooded() {
+        faults.unreadable(source, source::Fault::flood());
+        return None;
+    }
+    Some(schema)
 }
 
 type Element<'a> = roxmltree::Node<'a, 'a>;
@@ -126,10 +132,16 @@ type Element<'a> = roxmltree::Node<'a, 'a>;
 struct Parser<'a> {
     source: &'a Arc<Source>,
     faults: &'a mut Faults,
+    /// How many of `faults` are in other files.
+    earlier_faults: usize,
     ids: HashSet<String>,
 }
 
 impl Parser<'_> {
+    fn is_flooded(&self) -> bool {
+        self.faults.len() - self.earlier_faults > source::MAX_FAULTS
+    }
+
     fn node(&mut self, element: Element<'_>, kind: Kind, parent: Option<&Node>) -> Node {
         let own = || {
             element
@@ -250,6 +262,9 @@ impl Parser<'_> {
         let all = node.kind.slots();
         let mut open = all;
         for child in element.children() {
+            if self.is_flooded() {
+                return;
+            }
             if child.is_text() && words(child.text().unwrap_or_default()).next().is_some() {
                 let span = Span::at(self.source, child.range().start);
                 self.faults.invalid(
