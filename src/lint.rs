@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use pexgen_codegen::Severity;
-use pexgen_codegen::internal::{Input, Linter, Mended, Purpose, Settings, mend, sum_up_floods};
+use pexgen_codegen::internal::{Input, Linter, Mended, Purpose, Settings, mend};
 
 use crate::definitions::Definitions;
 use crate::findings::{self, Report};
@@ -94,7 +94,7 @@ impl Args {
         let left = self.report.judge(Purpose::Lint)?.judge_all(mended.findings);
         let has_errors = left.iter().any(|found| found.severity() == Severity::Error);
         fix::explain_included(files, &left);
-        findings::remark(&sum_up_floods(left));
+        findings::remark(&left);
         Ok(if has_errors || !mended.changes.is_empty() {
             Outcome::Errors
         } else {

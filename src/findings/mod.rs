@@ -92,19 +92,15 @@ impl Report {
         Ok(Judge::new(levels, purpose))
     }
 
-    /// Prints the findings of a lint, which a flood does not drown.
+    /// Prints the findings of a lint.
     pub(crate) fn write_lint(&self, inputs: &[PathBuf], findings: Vec<Finding>) -> Result<Tally> {
-        let judged = self.judge(Purpose::Lint)?.judge_all(findings);
-        let tally = Tally::of(&judged);
-        self.print(inputs, &sum_up_floods(judged))?;
-        Ok(tally)
+        self.print(inputs, self.judge(Purpose::Lint)?.judge_all(findings))
     }
 
     /// Prints the findings of a check against a definition or a schema.
     pub(crate) fn write(&self, inputs: &[PathBuf], findings: &[Finding]) -> Result<Tally> {
         let judged = self.judge(Purpose::Check)?.judge_all(findings.into());
-        self.print(inputs, &judged)?;
-        Ok(Tally::of(&judged))
+        self.print(inputs, judged)
     }
 
     /// The same, as `produce` comes upon them.
@@ -116,10 +112,14 @@ impl Report {
         self.with_sink(inputs, Some(self.judge(Purpose::Check)?), produce)
     }
 
-    fn print(&self, inputs: &[PathBuf], judged: &[Finding]) -> Result<Tally> {
+    /// A flood is summed up, but counted in full.
+    fn print(&self, inputs: &[PathBuf], judged: Vec<Finding>) -> Result<Tally> {
+        let tally = Tally::of(&judged);
+        let listed = sum_up_floods(judged);
         self.with_sink(inputs, None, |sink| {
-            judged.iter().try_for_each(|finding| sink.print(finding))
-        })
+            listed.iter().try_for_each(|finding| sink.print(finding))
+        })?;
+        Ok(tally)
     }
 
     fn with_sink(
@@ -197,7 +197,7 @@ impl Sink<'_> {
 pub(crate) fn remark(findings: &[Finding]) {
     // The stream drops the colours where they are unwanted. If it is closed, nobody is left to tell.
     let (mut stderr, mut text) = (anstream::stderr(), Text { is_colored: true });
-    let _ = findings
+    let _ = sum_up_floods(findings.into())
         .iter()
         .try_for_each(|finding| text.print(&mut stderr, finding));
 }
