@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pexgen_codegen::internal::{Config, Starter, StarterFile};
 use pexgen_runtime::{HeaderKind, RecordKind};
+use tempfile::NamedTempFile;
 
 use crate::{Outcome, walk};
 
@@ -61,9 +62,14 @@ impl Args {
             let is_free = path.symlink_metadata().is_err();
             ensure!(is_free, "{} already exists", path.display());
         }
-        for file in files {
-            create(&folder, file)
-                .with_context(|| format!("cannot write {}", path(file).display()))?;
+        // Both are written before either appears, so that a full disk leaves no half of the pair.
+        let failure = |file| format!("cannot write {}", path(file).display());
+        let drafts = files.map(|file| draft(&folder, file).with_context(|| failure(file)));
+        let drafts = drafts.into_iter().collect::<Result<Vec<_>>>()?;
+        for (draft, file) in drafts.into_iter().zip(files) {
+            // Never replaces a file, even one that appeared a moment ago.
+            (draft.persist_noclobber(path(file)).map_err(io::Error::from))
+                .with_context(|| failure(file))?;
         }
 
         let [group, configuration] = files.map(|file| path(file).display().to_string());
@@ -84,12 +90,10 @@ Next:
     }
 }
 
-/// Never replaces a file, even one that appeared a moment ago.
-fn create(folder: &Path, file: &StarterFile) -> io::Result<()> {
+fn draft(folder: &Path, file: &StarterFile) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     // Opened here, so that it gets a new file's usual mode and not a temporary one's.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(file.text.as_bytes())?;
-    draft.persist_noclobber(folder.join(&file.name))?;
-    Ok(())
+    draft.as_file_mut().write_all(file.text.as_bytes())?;
+    Ok(draft)
 }

@@ -244,6 +244,7 @@ fn write_if_changed(path: &Path, code: &str) -> std::io::Result<()> {
     }
     fs::create_dir_all(path.with_file_name(""))?;
     let partial = path.with_extension("rs.partial");
-    fs::write(&partial, code)?;
-    fs::rename(partial, path)
+    fs::write(&partial, code)
+        .and_then(|()| fs::rename(&partial, path))
+        .inspect_err(|_| drop(fs::remove_file(&partial)))
 }

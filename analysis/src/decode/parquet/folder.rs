@@ -10,9 +10,16 @@ use tempfile::TempDir;
 /// The key under which a file's metadata names its table.
 pub(super) const TABLE_KEY: &str = "pexgen.table";
 
+// What a scratch folder holds.
+const TABLES: &str = "new";
+const SET_ASIDE: &str = "old";
+const LOCK: &str = "lock";
+
 #[derive(Debug)]
 pub(super) struct Folder {
     destination: PathBuf,
+    /// Tells other exports that `scratch` is in use. It is closed before that is removed.
+    _lock: File,
     /// Beside the destination, so that renaming works. Dropping it removes all that is unfinished.
     scratch: TempDir,
 }
@@ -23,9 +30,16 @@ impl Folder {
         let destination = path.canonicalize().or_else(|_| path::absolute(path))?;
         expect_replaceable(&destination)?;
         let parent = destination.parent().unwrap_or(&destination);
-        let scratch = TempDir::with_prefix_in(".pexgen-", parent)?;
+        let name = destination.file_name().unwrap_or_default();
+        let prefix = format!(".{}.pexgen-", name.display());
+        remove_abandoned(parent, &prefix);
+        let scratch = TempDir::with_prefix_in(prefix, parent)?;
+        let lock = File::create_new(scratch.path().join(LOCK))?;
+        // Where locks do not work, no folder counts as abandoned.
+        let _ = lock.lock();
         let folder = Self {
             destination,
+            _lock: lock,
             scratch,
         };
         fs::create_dir(folder.tables())?;
@@ -34,7 +48,7 @@ impl Folder {
 
     /// Where the tables are written.
     pub(super) fn tables(&self) -> PathBuf {
-        self.scratch.path().join("new")
+        self.scratch.path().join(TABLES)
     }
 
     /// A file that is no part of the result.
@@ -49,11 +63,36 @@ impl Folder {
             return fs::rename(self.tables(), &self.destination);
         };
         fs::set_permissions(self.tables(), earlier.permissions())?;
-        let aside = self.scratch.path().join("old");
+        // In one step where the file system can, so that the destination is never absent.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            let (new, old) = (self.tables(), &self.destination);
+            if renameat_with(CWD, new, CWD, old, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        let aside = self.scratch.path().join(SET_ASIDE);
         fs::rename(&self.destination, &aside)?;
         fs::rename(self.tables(), &self.destination).inspect_err(|_| {
             let _ = fs::rename(&aside, &self.destination);
         })
+    }
+}
+
+/// Removes the scratch folders that killed exports have left, unless one holds an earlier export.
+fn remove_abandoned(parent: &Path, prefix: &str) {
+    // An export takes its lock before it makes the folder of tables.
+    let is_abandoned = |scratch: &Path| {
+        let lock = || File::options().write(true).open(scratch.join(LOCK));
+        scratch.join(TABLES).is_dir()
+            && !scratch.join(SET_ASIDE).exists()
+            && lock().is_ok_and(|lock| lock.try_lock().is_ok())
+    };
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(prefix) && is_abandoned(&entry.path()) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }
 
@@ -94,4 +133,18 @@ fn is_exported(path: &Path) -> bool {
         Some(pairs.any(|pair| pair.key == TABLE_KEY && pair.value.as_deref() == Some(table)))
     };
     check().unwrap_or(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_export_that_is_under_way_is_not_taken_for_abandoned() {
+        let parent = TempDir::new().unwrap();
+        let first = Folder::prepare(&parent.path().join("tables")).unwrap();
+        drop(Folder::prepare(&parent.path().join("tables")).unwrap());
+        first.commit().unwrap();
+        assert!(parent.path().join("tables").is_dir());
+    }
 }
