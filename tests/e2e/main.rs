@@ -8,6 +8,7 @@ mod decode;
 mod example;
 mod fix;
 mod generate;
+mod hard_input;
 mod init;
 mod layout;
 mod lint_files;

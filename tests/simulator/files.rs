@@ -3,11 +3,13 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
+use pexgen_codegen::ByteOrder;
+use pexgen_codegen::internal::{Input, Language, Settings, generate};
 
 use super::Simulation;
 
-const DEFINITION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/standard/standard.xml");
+const DEFINITION: &str = include_str!("../../benches/standard/standard.xml");
 
 /// A field's offset, size and value.
 pub(super) type Field = (usize, usize, u64);
@@ -59,13 +61,18 @@ impl<'a> Files<'a> {
     /// Writes the `.pex`, and returns its path.
     pub(super) fn finish(mut self) -> PathBuf {
         self.close();
-        let order = ["little", "big"][usize::from(self.simulation.is_big_endian)];
-        let generated = Command::new(env!("CARGO_BIN_EXE_pexgen"))
-            .args(["generate", DEFINITION, "--lang=pex", "--byte-order", order])
-            .output()
-            .unwrap();
-        assert!(generated.status.success(), "{generated:?}");
-        let text = String::from_utf8(generated.stdout).unwrap();
+        let order = [ByteOrder::Little, ByteOrder::Big][usize::from(self.simulation.is_big_endian)];
+        let definition = Input::Text {
+            path: "standard.xml".into(),
+            text: DEFINITION.into(),
+        };
+        let generated = generate(
+            &definition,
+            &Settings::default(),
+            Some(order),
+            Language::Pex,
+        );
+        let text = generated.unwrap().code;
         let (head, count_and_rest) = text.split_once("numberOfTraceFiles=").unwrap();
         let (_, rest) = count_and_rest.split_once('>').unwrap();
         let count = self.slots.div_ceil(self.simulation.slots_per_file);
