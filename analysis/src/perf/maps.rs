@@ -1,11 +1,6 @@
 //! What is mapped where in one address space.
 
-use std::collections::BTreeMap;
-use std::mem;
-use std::rc::Rc;
-
-/// The most maps that a fork copies.
-const MAX_COPIED: usize = 16;
+use imbl::OrdMap;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Map {
@@ -23,9 +18,9 @@ impl Map {
     }
 }
 
-/// By start. They do not overlap.
+/// By start. They do not overlap. Clones share what they have in common, so a fork costs little.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Maps(BTreeMap<u64, Map>);
+pub(super) struct Maps(OrdMap<u64, Map>);
 
 impl Maps {
     /// The kernel records no unmapping, so a new map replaces whatever it covers.
@@ -66,37 +61,7 @@ impl Maps {
 
     #[inline]
     fn last_before(&self, address: u64) -> Option<Map> {
-        self.0.range(..address).next_back().map(|(_, &map)| map)
-    }
-}
-
-/// A process's maps. Most are shared with its parent and children, so a fork costs little.
-#[derive(Clone, Debug, Default)]
-pub(super) struct ProcessMaps {
-    shared: Rc<Maps>,
-    /// The later ones, which hide what they cover.
-    own: Maps,
-}
-
-impl ProcessMaps {
-    pub(super) fn insert(&mut self, new: Map) {
-        self.own.insert(new);
-    }
-
-    #[inline]
-    pub(super) fn find(&self, address: u64) -> Option<Map> {
-        (self.own.find(address)).or_else(|| self.shared.find(address))
-    }
-
-    /// The maps of a new child.
-    pub(super) fn fork(&mut self) -> Self {
-        if self.own.0.len() > MAX_COPIED {
-            let shared = Rc::make_mut(&mut self.shared);
-            for map in mem::take(&mut self.own.0).into_values() {
-                shared.insert(map);
-            }
-        }
-        self.clone()
+        (self.0.get_prev(&address.checked_sub(1)?)).map(|(_, &map)| map)
     }
 }
 
@@ -108,7 +73,7 @@ mod tests {
     fn each_process_sees_its_latest_map_however_they_fork() {
         let mut random = fastrand::Rng::with_seed(1);
         // Each process with the binary and offset at every address.
-        let mut processes = vec![(ProcessMaps::default(), [None; 256])];
+        let mut processes = vec![(Maps::default(), [None; 256])];
         for binary in 0..2000 {
             let chosen = random.usize(..processes.len().min(8));
             let (maps, bytes) = &mut processes[chosen];
@@ -124,7 +89,7 @@ mod tests {
                 bytes[address as usize] = Some((binary, offset + address - start));
             }
             if binary % 20 == 19 {
-                let child = (maps.fork(), *bytes);
+                let child = (maps.clone(), *bytes);
                 processes.push(child);
             }
         }

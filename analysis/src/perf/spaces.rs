@@ -7,7 +7,7 @@ use linux_perf_data::linux_perf_event_reader::CpuMode;
 
 use super::binaries::{Binaries, Identity, KERNEL_PATH, Origin};
 use super::fields::Fields;
-use super::maps::{Map, Maps, ProcessMaps};
+use super::maps::{Map, Maps};
 use super::sample::Sample;
 
 /// How the names of memory that no file is behind begin.
@@ -60,7 +60,7 @@ pub(super) struct Spaces {
     /// Apart, since old versions of perf make the kernel's own map reach across them.
     modules: Maps,
     /// By pid.
-    processes: HashMap<u32, ProcessMaps>,
+    processes: HashMap<u32, Maps>,
 }
 
 impl Spaces {
@@ -98,7 +98,7 @@ impl Spaces {
 
     /// Starts a process, with a copy of its parent's maps if it has one.
     pub(super) fn fork(&mut self, parent: Option<u32>, child: u32) {
-        let maps = parent.and_then(|pid| self.processes.get_mut(&pid).map(ProcessMaps::fork));
+        let maps = parent.and_then(|pid| self.processes.get(&pid).cloned());
         self.processes.insert(child, maps.unwrap_or_default());
     }
 
