@@ -13,9 +13,9 @@ use super::fields::{Fields, reordered};
 use super::file::Sections;
 use super::header::{Header, MAX_BUILD_ID};
 use super::placing::Placing;
-use super::rounds::MAX_ROUND_MIB;
+use super::rounds::SORTED_MIB;
 use super::sample::{READS_LOST, Sample, Sampler};
-use super::sorted::{self, Ending, Record};
+use super::sorted::{self, Record};
 use super::stream::{MAGIC, PIPE_HEADER_SIZE, Stream};
 use super::{Error, shown};
 
@@ -188,15 +188,15 @@ impl Recording {
             }
             Record::User { kind, misc } => absorb_late(header, kind, misc, bytes),
         });
-        let Ending { cut, stragglers } = ending.map_err(|cause| Error::new(&self.path, cause))?;
+        let ending = ending.map_err(|cause| Error::new(&self.path, cause))?;
 
         let name = shown(&self.path);
         let lost_samples = losses.total(&self.header);
-        let unsorted = format!("taken out of order: only {MAX_ROUND_MIB} MiB are sorted at a time");
+        let unsorted = format!("taken out of order: only {SORTED_MIB} MiB are sorted at a time");
         let counts = [
             (lost_samples, "sample", "lost while recording"),
             (sampler.strays, "sample", "left out for an unknown event id"),
-            (stragglers, "record", &unsorted),
+            (ending.stragglers, "record", &unsorted),
         ];
         let warnings = counts.iter().filter(|(count, ..)| *count > 0).map(
             |(count, thing, fate)| match count {
@@ -204,12 +204,16 @@ impl Recording {
                 _ => format!("{name}: {count} {thing}s were {fate}"),
             },
         );
-        let cut = cut.map(|at| format!("the recording is cut off in the record at byte {at}"));
+        let unflushed = (ending.is_unflushed).then(|| {
+            format!("{name}: perf did not write the last of the records that it compressed")
+        });
+        let cut =
+            (ending.cut).map(|at| format!("the recording is cut off in the record at byte {at}"));
         let faults = self.fault.or(cut).map(|fault| format!("{name}: {fault}"));
         Ok(Outcome {
             header: self.header,
             lost_samples,
-            warnings: warnings.collect(),
+            warnings: warnings.chain(unflushed).collect(),
             faults: faults.into_iter().collect(),
         })
     }

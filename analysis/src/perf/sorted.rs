@@ -28,6 +28,7 @@ pub(super) enum Record<'a> {
 pub(super) struct Ending {
     /// The start of the record that the input ended in.
     pub(super) cut: Option<u64>,
+    pub(super) is_unflushed: bool,
     /// The records that were too far out of order to be sorted.
     pub(super) stragglers: u64,
 }
@@ -79,22 +80,18 @@ fn sort(stream: &mut Stream, placing: &Placing, outbox: &mut Outbox) -> io::Resu
         let body = placing.needed(frame, body);
         let body_size = body.len();
         let frame = Frame { body_size, ..frame };
-        let ends_round = match placing.record(frame, body).timestamp() {
-            Some(time) => rounds.hold(time, frame, body),
-            None if frame.is(UserRecordType::PERF_FINISHED_ROUND) => true,
-            None => {
-                outbox.push(frame, body);
-                false
-            }
-        };
-        if ends_round {
-            rounds.end_round(|frame, body| outbox.push(frame, body));
+        let mut release = |frame, body: &[u8]| outbox.push(frame, body);
+        match placing.record(frame, body).timestamp() {
+            Some(time) => rounds.hold(time, frame, body, release),
+            None if frame.is(UserRecordType::PERF_FINISHED_ROUND) => rounds.end_round(release),
+            None => release(frame, body),
         }
         outbox.is_wanted
     })?;
     rounds.end_recording(|frame, body| outbox.push(frame, body));
     Ok(Ending {
         cut: stream.cut,
+        is_unflushed: stream.is_unflushed,
         stragglers: rounds.stragglers,
     })
 }

@@ -58,6 +58,8 @@ pub(super) struct Stream {
     end: Option<u64>,
     /// The start of the record that the input ended in.
     pub(super) cut: Option<u64>,
+    /// Whether perf went on to finish the recording with a compressed record unfinished.
+    pub(super) is_unflushed: bool,
     /// Starts with the body of the record that was last read from the input.
     body: Vec<u8>,
     /// That record, if it ended the header and is still to be given out.
@@ -80,6 +82,7 @@ impl Stream {
             offset,
             end,
             cut: None,
+            is_unflushed: false,
             body: vec![0; MAX_RECORD_SIZE],
             first: None,
             inflater: None,
@@ -112,8 +115,9 @@ impl Stream {
         &mut self,
         mut visit: impl FnMut(Frame, &[u8]) -> bool,
     ) -> io::Result<()> {
-        let mut next = self.first.take();
+        let (mut next, mut ends_compressed) = (self.first.take(), false);
         while let Some(frame) = next {
+            ends_compressed = frame.is_compressed();
             if !frame.is_compressed() {
                 if !visit(frame, &self.body[..frame.body_size]) {
                     return Ok(());
@@ -131,8 +135,13 @@ impl Stream {
         }
         if let Some((at, inflater)) = &self.inflater
             && inflater.is_within_record()
+            && self.cut.is_none()
         {
-            self.cut.get_or_insert(*at);
+            if ends_compressed && self.end.is_none() {
+                self.cut = Some(*at);
+            } else {
+                self.is_unflushed = true;
+            }
         }
         Ok(())
     }

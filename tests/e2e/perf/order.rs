@@ -34,6 +34,21 @@ fn a_cut_between_compressed_records_is_told() {
     assert!(ran.status == 1 && ran.stderr.contains("cut off"), "{ran:?}");
 }
 
+#[test]
+fn compressed_records_that_perf_left_unfinished_give_a_warning() {
+    let mut recording = Recording::new(&["cycles"]);
+    let start_of_a_sample = stored_block(&[9, 0, 0, 0, 2, 0, 64, 0]);
+    (started(&mut recording).sample(0, MAIN, 0x1100, 1))
+        .zstd(100, &[&ZSTD_START[..], &start_of_a_sample].concat())
+        .raw(ROUND, 0, &[]);
+    for bytes in [recording.file(), recording.pipe()] {
+        let ran = report(&bytes, "comm");
+        assert_eq!(cells(&ran, "comm"), [("cycles main".into(), 1, 1)]);
+        let is_told = ran.stderr.contains("perf did not write the last");
+        assert!(ran.status == 0 && is_told, "{ran:?}");
+    }
+}
+
 /// Each round has two processors' records, and the second's fall among those of the round before.
 #[test]
 fn overlapping_rounds_are_merged() {
@@ -53,21 +68,38 @@ fn overlapping_rounds_are_merged() {
     assert_cells(&recording.file(), "comm", &expected);
 }
 
-/// A sample, a gibibyte of records of a kind that is passed over, and a sample at `last_time`.
-fn bomb(last_time: u64) -> Vec<u8> {
+/// A sample, and `count` records of 64 KiB, of a kind that is passed over, from time 100 on.
+fn long_round(count: u64) -> Recording {
     let mut recording = Recording::new(&["cycles"]);
     started(&mut recording).sample(0, MAIN, 0x1100, 1);
     let size = (LARGEST_BODY as u16 + 8).to_le_bytes();
     let mut zstd = ZSTD_START.to_vec();
-    for time in 100..100 + (1u64 << 14) {
+    for time in 100..100 + count {
         zstd.extend(stored_block(&[20, 0, 0, 0, 0, 0, size[0], size[1]]));
         zstd.extend(zeros_block(LARGEST_BODY - 24));
         zstd.extend(stored_block(
             [time, 0, 0].map(u64::to_le_bytes).as_flattened(),
         ));
     }
-    (recording.zstd(60_000, &zstd).at(last_time)).sample(0, MAIN, 0x1100, 2);
-    recording.file()
+    recording.zstd(60_000, &zstd);
+    recording
+}
+
+/// A gibibyte of records between a sample and one at `last_time`.
+fn bomb(last_time: u64) -> Vec<u8> {
+    let mut recording = long_round(1 << 14);
+    recording.at(last_time).sample(0, MAIN, 0x1100, 2).file()
+}
+
+#[test]
+fn a_round_that_only_just_overflows_still_overlaps_the_next() {
+    let mut recording = long_round(4100);
+    (recording.at(4190).sample(0, MAIN, 0x1100, 2))
+        .raw(ROUND, 0, &[])
+        .at(4180)
+        .comm(10, 10, "new");
+    let expected = ["cycles main 1 1", "cycles new 1 2"];
+    assert_cells(&recording.file(), "comm", &expected);
 }
 
 #[test]
