@@ -1,19 +1,16 @@
 //! What to read, and where its includes are.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use pexgen_runtime::source::{MAX_FILE_BYTES, Source, first_tag};
+use pexgen_runtime::read_head;
+use pexgen_runtime::source::{Source, first_tag};
 
 use crate::levels::{Judge, Levels, Purpose};
 use crate::{Finding, flood};
 
 /// What the names of the definitions and schemas that ship with pexgen start with.
 pub(crate) const BUILT_IN: &str = "builtin:";
-
-/// What is read at first to tell a file's kind.
-const SNIFFED_BYTES: usize = 64 * 1024;
 
 /// A definition or schema to read.
 #[derive(Clone, Debug)]
@@ -54,16 +51,8 @@ impl Input {
 
 /// As much of a file as tells its kind.
 pub(crate) fn start_of(path: &Path) -> io::Result<Source> {
-    let (file, mut bytes, mut wanted) = (File::open(path)?, Vec::new(), SNIFFED_BYTES);
-    loop {
-        let missing = (wanted - bytes.len()) as u64;
-        (&file).take(missing).read_to_end(&mut bytes)?;
-        let start = Source::from_bytes(path.into(), &bytes);
-        if bytes.len() < wanted || wanted >= MAX_FILE_BYTES || !is_mostly_prolog(start.text()) {
-            return Ok(start);
-        }
-        wanted *= 4;
-    }
+    let source = |bytes: &[u8]| Source::from_bytes(path.into(), bytes);
+    read_head(path, |head| is_mostly_prolog(source(head).text())).map(|head| source(&head))
 }
 
 /// Whether comments or a DOCTYPE leave too little of the first tag and what follows it.

@@ -3,17 +3,13 @@
 //! A program that only handles records should not have to compile an XML parser.
 
 use std::format;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::string::String;
 use std::vec::Vec;
 
+use super::read_head;
 use crate::ByteOrder;
-
-/// How much of a `.pex` is read at first, and at most, to find its first tag.
-const HEAD_BYTES: usize = 64 << 10;
-const MAX_HEAD_BYTES: usize = 64 << 20;
 
 /// The `traceSource` of the runs that a tracer writes.
 pub(super) const TRACE_SOURCE: &str = "pexgen";
@@ -28,15 +24,8 @@ pub(super) struct Metadata {
 
 impl Metadata {
     pub(super) fn read(pex: &Path) -> io::Result<Self> {
-        let (file, mut head, mut wanted) = (File::open(pex)?, Vec::new(), HEAD_BYTES);
-        loop {
-            let missing = (wanted - head.len()) as u64;
-            (&file).take(missing).read_to_end(&mut head)?;
-            if head.len() < wanted || wanted >= MAX_HEAD_BYTES || !is_mostly_prolog(&ascii(&head)) {
-                return Ok(Self::parse(&head));
-            }
-            wanted *= 4;
-        }
+        let head = read_head(pex, |head| is_mostly_prolog(&ascii(head)))?;
+        Ok(Self::parse(&head))
     }
 
     fn parse(head: &[u8]) -> Self {
@@ -145,7 +134,7 @@ mod tests {
     #[test]
     fn the_tag_is_found_after_any_length_of_comment() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        for length in [0, HEAD_BYTES - 30, 5 * HEAD_BYTES] {
+        for length in [0, (64 << 10) - 30, 300_000] {
             let comment = "x".repeat(length);
             let text = format!("<!--{comment}--><metadata endianess='littleEndian'/>");
             std::fs::write(&file, text).unwrap();

@@ -1,6 +1,7 @@
 //! Trace files: finding, reading and writing them.
 
 mod error;
+mod head;
 mod metadata;
 mod names;
 mod reader;
@@ -8,6 +9,7 @@ mod set;
 mod tracer;
 
 pub use error::{ReadError, ReadErrorKind};
+pub use head::read_head;
 pub use metadata::pex_text;
 pub use reader::{Reader, Records, Slot};
 pub use set::TraceSet;
