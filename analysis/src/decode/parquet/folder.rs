@@ -31,7 +31,8 @@ impl Folder {
         expect_replaceable(&destination)?;
         let parent = destination.parent().unwrap_or(&destination);
         let name = destination.file_name().unwrap_or_default();
-        let prefix = format!(".{}.pexgen-", name.display());
+        // Cut short, since the name alone may be as long as any can be.
+        let prefix = format!(".{:.48}.pexgen-", name.to_string_lossy());
         remove_abandoned(parent, &prefix);
         let scratch = TempDir::with_prefix_in(prefix, parent)?;
         let lock = File::create_new(scratch.path().join(LOCK))?;
