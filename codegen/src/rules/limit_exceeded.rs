@@ -9,7 +9,8 @@ rule! {
     /// entities expand to keep a small file from taking all the time and memory of a CI job. The
     /// finding names the limit.
     ///
-    /// Real definitions are far below them all, so look for includes or entities that multiply.
+    /// Real definitions are far below them all, so look for includes or entities that multiply, or
+    /// for a fault in the program that wrote the file.
     "limit-exceeded", Error
 }
 
