@@ -7,8 +7,9 @@ use super::reader::{Event, ReadAhead, ReadError, Reader};
 use super::validate::Check;
 use super::{Schema, Violation};
 
-/// This many elements take a few milliseconds, and starting a thread a small part of that.
-const ELEMENTS_BEFORE_THREAD: u64 = 10_000;
+/// This many elements take a few milliseconds, and starting a thread a small part of that. A
+/// fuzzer's documents are far shorter.
+const ELEMENTS_BEFORE_THREAD: u64 = if cfg!(fuzzing) { 1 } else { 10_000 };
 
 /// Not a type parameter, so that the loops are compiled beside the code that they inline.
 pub type Input = Box<dyn BufRead + Send>;

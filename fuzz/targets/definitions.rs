@@ -1,0 +1,114 @@
+//! Up to three files. The first is read as a definition, and as a `pexgen.toml`.
+
+#![no_main]
+
+use std::fs;
+use std::path::Path;
+
+use pexgen_analysis::{Selection, check, decode};
+use pexgen_codegen::internal::{
+    Config, Drawing, Input, Judge, Language, Purpose, Settings, compare, generate, mend,
+    read_layouts, sum_up_floods,
+};
+use pexgen_fuzz::{Scratch, mutate_as_xml, outputs, project_file, render, sow};
+use pexgen_runtime::layout::Layouts;
+use pexgen_runtime::{ByteOrder, RECORD_SIZE, TraceSet};
+
+const CONFIG: &str = "paths = ['a']\nexclude = ['*.bak']\nsysroot = 'sdk'\ninclude-dirs = ['b']\n\
+    deny-warnings = true\n[rules]\nreserved-group = 'allow'\n[report]\ngroup = false\n";
+
+mutate_as_xml!();
+
+libfuzzer_sys::fuzz_target!(init: sow("definitions", seeds()), |input: &[u8]| {
+    let scratch = Scratch::default();
+    let (files, settings) = (scratch.unpack(input), scratch.settings());
+    let definition = Input::File(files[0].clone());
+    if Config::read(&files[0]).is_ok() || definition.is_schema() {
+        return;
+    }
+    if let Ok(drawing) = Drawing::new(&definition, &settings, None) {
+        drawing.text(true);
+        outputs::xml(|out| std::io::Write::write_all(out, drawing.svg().as_bytes()));
+    }
+    if let [old, new] = &files[..]
+        && let Ok(comparison) = compare(&Input::File(old.into()), &Input::File(new.into()), &settings)
+    {
+        render(&comparison.findings);
+    }
+    fix(&files[0], &settings);
+    emit(&definition, &settings);
+    if let Ok(layouts) = read_layouts(&definition, &settings) {
+        decode_each_type(&files[0], &layouts, &scratch);
+    }
+});
+
+fn seeds() -> Vec<String> {
+    let awkward = project_file!("tests/fixtures/generate/awkward.xml");
+    let hooks = project_file!("tests/fixtures/generate/hooks.xml");
+    let configuration = project_file!("tests/fixtures/generate/configuration.xml");
+    let short = project_file!("macros/tests/ui/short_record.xml");
+    vec![
+        CONFIG.into(),
+        pexgen_schemas::PPE_HEADER.into(),
+        project_file!("tests/fixtures/generate/clashes.pex").into(),
+        project_file!("tests/fixtures/generate/started.xml").into(),
+        awkward.into(),
+        format!("{hooks}\x0C{hooks}"),
+        format!("{}\x0C{awkward}", configuration.replace("awkward.xml", "b")),
+        format!("<!-- pexgen: allow(record-size) -->\n{short}"),
+        format!(
+            "<!DOCTYPE pdtGroup [<!ENTITY e 'int'>]>{}",
+            short.replace("\"int\"", "'&e;'")
+        ),
+        format!(
+            "<?xml version='1.0' encoding='ISO-8859-1'?>{}",
+            short.replace("lField", "lFeld")
+        ),
+    ]
+}
+
+/// Lints the file and mends it in place, which must leave nothing to mend.
+fn fix(file: &Path, settings: &Settings) {
+    let mend = || mend(&[file.into()], settings, |_| true).unwrap();
+    let mended = mend();
+    let judged = Judge::new(settings.levels.clone(), Purpose::Lint).judge_all(mended.findings);
+    render(&sum_up_floods(judged));
+    for bytes in mended.changes.iter().flat_map(|change| change.bytes()) {
+        fs::write(file, bytes).unwrap();
+        assert!(mend().changes.is_empty());
+    }
+}
+
+/// The printer of Rust panics unless the code parses.
+fn emit(definition: &Input, settings: &Settings) {
+    let Ok(pex) = generate(definition, settings, None, Language::Pex) else {
+        return;
+    };
+    roxmltree::Document::parse(&pex.code).unwrap();
+    for language in [Language::Rust, Language::Ctf] {
+        generate(definition, settings, None, language).unwrap();
+    }
+    // Standard groups alone have no hooks.
+    generate(definition, settings, None, Language::C).ok();
+}
+
+/// Takes the definition for a run's `.pex`, which decides how values are printed.
+fn decode_each_type(definition: &Path, layouts: &Layouts, scratch: &Scratch) {
+    let records = layouts.types().iter().flat_map(|layout| {
+        let mut record = [0xE9; RECORD_SIZE];
+        record[..2].copy_from_slice(&match layouts.byte_order {
+            ByteOrder::Big => layout.id.to_be_bytes(),
+            ByteOrder::Little => layout.id.to_le_bytes(),
+        });
+        record
+    });
+    scratch.write("run.1.trace", records.collect::<Vec<_>>());
+    let Ok(set) = TraceSet::open(scratch.write("run.pex", fs::read(definition).unwrap())) else {
+        return;
+    };
+    check::check(&set, layouts).unwrap();
+    let all = Selection::all(layouts);
+    outputs::text(|out| decode::write(set.reader(), &all, decode::Format::Text, out, drop));
+    outputs::text(|out| decode::write(set.reader(), &all, decode::Format::Csv, out, drop));
+    outputs::json(|out| decode::write(set.reader(), &all, decode::Format::JsonLines, out, drop));
+}

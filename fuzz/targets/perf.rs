@@ -1,0 +1,107 @@
+//! A recording of perf, to tables, a diff, both XML reports and statistics.
+
+#![no_main]
+
+#[allow(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/e2e/recording.rs"]
+mod recording;
+
+use std::path::Path;
+
+use pexgen_analysis::profile::{Grain, Key, Options};
+use pexgen_analysis::report::{Format, Method, Report, Run, Separate, View, XmlOptions, XmlReport};
+use pexgen_analysis::stats::{self, Query};
+use pexgen_analysis::time::Frequency;
+use pexgen_fuzz::{Scratch, outputs, sow};
+
+use self::recording::{ID, IDENTIFIER, IP, KERNEL, Machine, READ, Recording, TID, TIME};
+
+libfuzzer_sys::fuzz_target!(init: sow("perf", seeds()), |input: &[u8]| {
+    let scratch = Scratch::default();
+    let path = scratch.write("perf.data", input);
+    let mut options = Options::default();
+    options.grain = Grain::of(Key::ALL).with_addresses();
+    options.symfs = Some(scratch.folder().into());
+    options.kallsyms = Some(scratch.write("kallsyms", "ffffffff80000000 T _text\n"));
+    let read = || {
+        let profile = pexgen_analysis::perf::read(&path, &options).ok()?;
+        let name = "perf.data".into();
+        Some(Run { name, profile })
+    };
+    if let Some(run) = read() {
+        xml_reports(&run, scratch.folder());
+        tables(&[run, read().unwrap()]);
+        count(&path);
+    }
+});
+
+fn seeds() -> Vec<Vec<u8>> {
+    let (main, child, fields) = (10, 20, IP | TID | TIME);
+    let recordings = [
+        (Machine::Little, ID),
+        (Machine::Little, IDENTIFIER),
+        (Machine::Big32, ID),
+    ];
+    let recordings = recordings.map(|(machine, id)| {
+        let mut recording = Recording::on(machine, &["cycles", "page-faults", "dummy"]);
+        (recording
+            .fields(0, fields | id | READ)
+            .fields(1, fields | id)
+            .fields(2, fields | id))
+        .group("pair", 0, 2)
+        .build_id("/bin/main", &[7; 20])
+        .mmap(u32::MAX, KERNEL, 0x1000, KERNEL, "[kernel.kallsyms]_text")
+        .mmap(u32::MAX, KERNEL + 0x1000, 0x1000, 0, "/lib/snd-hda.ko.xz")
+        .comm(main, main, "main")
+        .mmap(main, 0x1000, 0x3000, 0, "/bin/main")
+        .mmap(main, 0x2000, 0x1000, 0, "//anon")
+        .fork((main, main), (child, child))
+        .leader_sample((main, main), 0x1100, &[5, 6])
+        .lost(1)
+        .raw(68, 0, &[])
+        .sample(1, (child, child), KERNEL, 9);
+        recording
+    });
+    let mut compressed = Recording::new(&["cycles"]);
+    compressed.compressed(100, |inner| {
+        inner
+            .comm(main, main, "main")
+            .sample(0, (main, main), 0x1100, 1);
+    });
+    let all = recordings.iter().chain([&compressed]);
+    all.flat_map(|recording| [recording.file(), recording.pipe()])
+        .collect()
+}
+
+fn tables(runs: &[Run]) {
+    let mut view = View::default();
+    view.keys = Key::ALL.into();
+    (view.show_samples, view.show_periods) = (true, true);
+    let reports = [
+        Report::of(&runs[0], &view),
+        Report::diff(runs, &view, Method::Ratio),
+    ];
+    for report in reports.into_iter().flatten() {
+        outputs::text(|out| report.write(Format::Text, out));
+        outputs::text(|out| report.write(Format::Csv, out));
+        outputs::json(|out| report.write(Format::Json, out));
+    }
+}
+
+/// The writers check what they write against its schema.
+fn xml_reports(run: &Run, symfs: &Path) {
+    let mut options = XmlOptions::default();
+    (options.separate, options.details, options.symfs) = (Separate::Thread, true, Some(symfs));
+    if let Ok(report) = XmlReport::of(run, options) {
+        outputs::text(|out| report.write_profile(out));
+        outputs::text(|out| report.write_opreport(out));
+    }
+}
+
+fn count(path: &Path) {
+    let query = Query::by(&[stats::Key::Cpu, stats::Key::Event, stats::Key::Thread]).unwrap();
+    let query = query.buckets(3).unwrap().for_recordings().unwrap();
+    if let Ok(answer) = query.run(path) {
+        outputs::xml(|out| answer.table.write(stats::Format::Svg, Frequency::PERF, out));
+    }
+}
