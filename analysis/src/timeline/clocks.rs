@@ -48,7 +48,8 @@ pub struct Clocks {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Packed", into = "Packed")]
 pub(super) struct Clock {
-    pub(super) context: u64,
+    /// Its address and its run. An address is used again, and misplaced records can overlap its runs.
+    pub(super) context: (u64, u32),
     pub(super) slots: Range<u64>,
     /// A reading of the context's clock, and the global time that it stands for.
     pub(super) reading: u64,
@@ -62,7 +63,7 @@ pub(super) struct Clock {
 /// A [`Clock`] without names, and in small numbers.
 #[derive(Serialize, Deserialize)]
 struct Packed(
-    u64,
+    (u64, u32),
     (u64, u64),
     (u64, i64),
     (Option<i64>, Option<i64>),
@@ -107,7 +108,7 @@ impl Clock {
     /// The PPE's clock, which is exact.
     fn global(origin: u64) -> Self {
         Self {
-            context: 0,
+            context: (0, 0),
             slots: 0..u64::MAX,
             reading: origin,
             time: 0,
@@ -194,7 +195,7 @@ fn changed(set: &TraceSet) -> io::Error {
 /// The clock of each context, as a pass goes on.
 struct Running<'a> {
     waiting: &'a [Clock],
-    by_context: HashMap<u64, &'a Clock>,
+    by_context: HashMap<(u64, u32), &'a Clock>,
 }
 
 impl<'a> Running<'a> {
@@ -209,7 +210,7 @@ impl<'a> Running<'a> {
             }
             self.by_context.insert(clock.context, clock);
         }
-        self.by_context.get(&record.thread).copied()
+        self.by_context.get(&(record.thread, record.run)).copied()
     }
 }
 

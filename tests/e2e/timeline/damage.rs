@@ -8,6 +8,7 @@ use crate::simulator::{Fact, Simulation, Truth};
 use crate::support::{Ran, Sandbox};
 
 const CONTEXT_SWITCH: u16 = 0x0300;
+const SPE_TRACE_END: u16 = 0x0800;
 
 type Slots = Vec<([u8; 128], Fact)>;
 
@@ -218,6 +219,29 @@ fn a_record_moved_off_the_edge_of_its_stretch_stays_in_it() {
         }
         assert!(moves >= 12, "{moves}");
     }
+}
+
+#[test]
+fn a_late_record_keeps_its_clock_though_a_later_context_has_its_address() {
+    let mut patient = Patient::new(&Simulation {
+        contexts: 3,
+        spes: 2,
+        records: 300,
+        context_records: 12,
+        ..Simulation::default()
+    });
+    let intact = patient.slots.clone();
+    let mut moves = 0;
+    for from in (0..intact.len()).filter(|&at| intact[at].1.id == SPE_TRACE_END) {
+        let mut heirs =
+            (from + 1..intact.len()).filter(|&at| intact[at].1.thread == intact[from].1.thread);
+        let Some(to) = heirs.nth(1) else { continue };
+        moves += 1;
+        patient.slots.clone_from(&intact);
+        patient.slots[from..=to].rotate_left(1);
+        patient.assert_no_bound_is_false(&format!("{from} to {to}"));
+    }
+    assert!(moves >= 5, "{moves}");
 }
 
 #[test]

@@ -154,7 +154,7 @@ impl Outcome {
         history.push(readings, stay.reading.wrapping_add_signed(stay.last_ticks));
         self.extend_life(stay.context, life);
         self.clocks.push(Clock {
-            context: stay.context,
+            context: (stay.context, stay.run),
             slots: stay.slots.clone(),
             reading: stay.reading,
             time: estimate.time,
@@ -223,7 +223,7 @@ impl Outcome {
                 ..*home
             },
             None => Clock {
-                context: stray.context,
+                context: (stray.context, stray.run),
                 slots,
                 reading: stray.end,
                 time: narrow(neighbour.into()),
