@@ -6,6 +6,9 @@ use std::collections::BinaryHeap;
 
 use super::graph::Edge;
 
+/// How often [`Search::settle`] goes through the edges and back.
+const SWEEPS: usize = 2;
+
 /// Which way nodes move when one of them is pushed.
 #[derive(Clone, Copy)]
 pub(super) enum Direction {
@@ -131,14 +134,64 @@ impl Search {
     }
 
     fn offer(&mut self, node: u32, distance: i128, via: Option<u32>) {
-        let known = &mut self.distances[node as usize];
-        if distance < *known {
-            if *known == i128::MAX {
-                self.reached.push(node);
-            }
-            *known = distance;
+        if self.lower(node, distance) {
             self.via[node as usize] = via;
             self.queue.push(Reverse((distance, node)));
+        }
+    }
+
+    /// Whether `distance` is the least so far.
+    fn lower(&mut self, node: u32, distance: i128) -> bool {
+        let known = &mut self.distances[node as usize];
+        if distance >= *known {
+            return false;
+        }
+        if *known == i128::MAX {
+            self.reached.push(node);
+        }
+        *known = distance;
+        true
+    }
+
+    /// Goes on until each node that can be reached has its least distance, but keeps no paths.
+    ///
+    /// Edges are in order of time and most paths are short, so a few sweeps through them settle
+    /// nearly every node, at far less cost than the queue. It is left with those still moving.
+    pub(super) fn settle(&mut self, graph: &Graph) {
+        let edges = &graph.edges[..graph.accepted];
+        let mut has_moved = vec![false; self.distances.len()];
+        for _ in 0..SWEEPS {
+            self.sweep(graph, edges.iter(), &mut has_moved);
+            self.sweep(graph, edges.iter().rev(), &mut has_moved);
+        }
+        let moving = (0..).zip(&self.distances).zip(has_moved);
+        self.queue = moving
+            .filter_map(|((node, &distance), has_moved)| {
+                has_moved.then_some(Reverse((distance, node)))
+            })
+            .collect();
+        while let Some((node, _)) = self.nearest() {
+            self.expand(graph, node);
+        }
+    }
+
+    /// After it, only an edge from a node that `has_moved` can lead anywhere nearer.
+    fn sweep<'a>(
+        &mut self,
+        graph: &Graph,
+        edges: impl Iterator<Item = &'a Edge>,
+        has_moved: &mut [bool],
+    ) {
+        has_moved.fill(false);
+        for edge in edges {
+            let (entered, node) = self.direction.ends(edge);
+            let distance = self.distances[entered as usize];
+            if distance != i128::MAX
+                && let Some(slack) = graph.slack(edge)
+                && self.lower(node, distance + slack)
+            {
+                has_moved[node as usize] = true;
+            }
         }
     }
 
@@ -176,5 +229,47 @@ impl Search {
             self.via[entered as usize]
         };
         std::iter::successors(self.via[node as usize], before).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::graph::Moment;
+    use super::*;
+
+    /// The edges are in no order, so the paths are too long for the sweeps alone.
+    #[test]
+    fn settling_agrees_with_bellman_ford() {
+        const NODES: u32 = 200;
+        for seed in 0..20 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let edge = |_| {
+                let (node, ticks) = (rng.u32(..NODES), rng.i64(0..100));
+                let near = (node + rng.u32(1..5)) % NODES;
+                Edge::of_switch(
+                    Moment {
+                        node: near,
+                        ticks: 0,
+                    },
+                    Moment { node, ticks },
+                    0,
+                )
+            };
+            let mut graph = Graph::new((0..4 * NODES).map(edge).collect(), vec![0; NODES as usize]);
+            graph.accepted = graph.edges.len();
+            for direction in [Direction::Earlier, Direction::Later] {
+                let mut expected = vec![i128::MAX; NODES as usize];
+                expected[0] = 0;
+                for edge in (0..NODES).flat_map(|_| &graph.edges) {
+                    let (a, b) = direction.ends(edge);
+                    let through = expected[a as usize].saturating_add(edge.tightest.weight.into());
+                    expected[b as usize] = expected[b as usize].min(through);
+                }
+                let mut search = Search::new(NODES as usize);
+                search.start(direction, [(0, 0)]);
+                search.settle(&graph);
+                assert_eq!(search.distances, expected, "seed {seed}");
+            }
+        }
     }
 }

@@ -23,16 +23,7 @@ pub(super) fn solve(
     guesses: impl Iterator<Item = i64>,
     loosenings: &mut Loosenings,
 ) -> Vec<Estimate> {
-    // Stretch by stretch, and for each the ties to the PPE first, so that cycles are short.
-    let pair =
-        |edge: &Edge| u64::from(edge.from.max(edge.to)) << 32 | u64::from(edge.from.min(edge.to));
-    edges.sort_unstable_by_key(pair);
-    for alike in edges.chunk_by_mut(|a, b| pair(a) == pair(b)) {
-        alike.sort_unstable_by_key(|edge| {
-            let is_order = edge.tightest.constraint() == Constraint::Order;
-            (is_order, edge.from, edge.tightest.slot())
-        });
-    }
+    sort(&mut edges);
     let potential: Vec<_> = [0].into_iter().chain(guesses).map(i128::from).collect();
     let mut search = Search::new(potential.len());
     let mut graph = Graph::new(edges, potential);
@@ -66,6 +57,25 @@ pub(super) fn solve(
         .collect()
 }
 
+/// Stretch by stretch, and for each the ties to the PPE first, so that cycles are short.
+fn sort(edges: &mut [Edge]) {
+    let pair =
+        |edge: &Edge| u64::from(edge.from.max(edge.to)) << 32 | u64::from(edge.from.min(edge.to));
+    if !edges.is_empty() {
+        let (older, _, newer) = edges.select_nth_unstable_by_key(edges.len() / 2, pair);
+        thread::scope(|scope| {
+            scope.spawn(|| older.sort_unstable_by_key(pair));
+            newer.sort_unstable_by_key(pair);
+        });
+    }
+    for alike in edges.chunk_by_mut(|a, b| pair(a) == pair(b)) {
+        alike.sort_unstable_by_key(|edge| {
+            let is_order = edge.tightest.constraint() == Constraint::Order;
+            (is_order, edge.from, edge.tightest.slot())
+        });
+    }
+}
+
 /// Gives each node without a value the tightest bound that those with one push onto it.
 fn fill(graph: &Graph, search: &mut Search, direction: Direction, values: &mut [Option<i64>]) {
     let sign = direction.sign();
@@ -74,9 +84,9 @@ fn fill(graph: &Graph, search: &mut Search, direction: Direction, values: &mut [
         Some((node, sign * behind))
     });
     search.start(direction, sources);
-    while let Some((node, distance)) = search.nearest() {
-        let bound = graph.potential[node as usize] - sign * distance;
-        values[node as usize].get_or_insert(narrow(bound));
-        search.expand(graph, node);
+    search.settle(graph);
+    for (node, distance) in search.reached() {
+        let bound = graph.potential[node] - sign * distance;
+        values[node].get_or_insert(narrow(bound));
     }
 }
